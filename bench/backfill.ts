@@ -5,10 +5,10 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createServices } from "../lib/ingest/services.ts";
 import { readRecords } from "../lib/io/lines.ts";
-import type { ObjectStore } from "../lib/storage/object-store.ts";
-import { openStore } from "../lib/storage/open-store.ts";
+import type { ObjectStore } from "../lib/io/stores/object-store.ts";
+import { openStore } from "../lib/io/stores/open-store.ts";
+import { createServices } from "../lib/service/stack/services.ts";
 import { backfill, LONG_AGO } from "../test/support/backfill.ts";
 import { textNote } from "../test/support/server-notes.ts";
 

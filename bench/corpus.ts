@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { readNarratives } from "../lib/fhir/narratives.ts";
-import { readResources } from "../lib/fhir/stream.ts";
-import { InputError } from "../lib/input-error.ts";
+import { readNarratives } from "../lib/documents/fhir/narratives.ts";
+import { readResources } from "../lib/documents/fhir/stream.ts";
 import { openBytes } from "../lib/io/bytes.ts";
+import { InputError } from "../lib/io/input-error.ts";
 import { readRecords } from "../lib/io/lines.ts";
-import { packageFile } from "../lib/package-root.ts";
+import { packageFile } from "../lib/io/package-root.ts";
 
 export const MEGABYTE = 1e6;
 export const USUAL_BATCH = 1000;

@@ -1,10 +1,10 @@
-import type { Annotator } from "../lib/annotate/abbreviation.ts";
-import { loadModel } from "../lib/model/load.ts";
-import { openAnnotator } from "../lib/open-annotator.ts";
-import { fitSiteModel } from "../lib/training/site/fit.ts";
-import { Harvest } from "../lib/training/site/harvest.ts";
-import { readHarvest, writeHarvest } from "../lib/training/site/harvest-file.ts";
-import { NoteHarvester } from "../lib/training/site/note-harvester.ts";
+import type { Annotator } from "../lib/language/annotate/abbreviation.ts";
+import { openAnnotator } from "../lib/language/annotate/open-annotator.ts";
+import { loadModel } from "../lib/language/model/load.ts";
+import { fitSiteModel } from "../lib/learning/training/site/fit.ts";
+import { Harvest } from "../lib/learning/training/site/harvest.ts";
+import { readHarvest, writeHarvest } from "../lib/learning/training/site/harvest-file.ts";
+import { NoteHarvester } from "../lib/learning/training/site/note-harvester.ts";
 import { longhand } from "./command.ts";
 import { type Corpus, LONG, MEGABYTE, SHORT, TENFOLD, USUAL } from "./corpus.ts";
 import { asJsonLines } from "./inputs.ts";

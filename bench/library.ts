@@ -1,7 +1,7 @@
 // The library as it ships, on one thread.
-import { addCounts, emptyCounts } from "../lib/fhir/counts.ts";
+import { addCounts, emptyCounts } from "../lib/documents/fhir/counts.ts";
 import { openBytes } from "../lib/io/bytes.ts";
-import { packageFile } from "../lib/package-root.ts";
+import { packageFile } from "../lib/io/package-root.ts";
 import { type Corpus, LONG, SHORT, TENFOLD, USUAL, type Workload } from "./corpus.ts";
 import { asBundle, asNdjson, FORMATS } from "./inputs.ts";
 import { scratchFile } from "./processes.ts";

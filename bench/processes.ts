@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { packageFile } from "../lib/package-root.ts";
+import { packageFile } from "../lib/io/package-root.ts";
 import { median, millisecondsOf, printTable } from "./timing.ts";
 
 export const BIN = packageFile("dist/longhand.js");

@@ -1,8 +1,8 @@
-import { adoptFile, type Command, control } from "../lib/backfill/control.ts";
-import { type Attempt, advance, type OpenStage, takeTurn } from "../lib/backfill/steps.ts";
-import type { BatchFileInput } from "../lib/ingest/file-job.ts";
-import { type Handler, lambdaHandler } from "../lib/ingest/lambda.ts";
-import { createServices, type Services } from "../lib/ingest/services.ts";
+import { adoptFile, type Command, control } from "../lib/service/backfill/control.ts";
+import { type Attempt, advance, type OpenStage, takeTurn } from "../lib/service/backfill/steps.ts";
+import type { BatchFileInput } from "../lib/service/ingest/file-job.ts";
+import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
+import { createServices, type Services } from "../lib/service/stack/services.ts";
 
 /** A command from `longhand backfill`, or one of the two steps of the state machine in infra/backfill.yml. */
 export type BackfillEvent =

@@ -1,7 +1,7 @@
-import { type DoctorRequest, diagnose } from "../lib/doctor/doctor.ts";
-import type { Finding } from "../lib/doctor/finding.ts";
-import { type Handler, lambdaHandler } from "../lib/ingest/lambda.ts";
-import { createServices, type Services } from "../lib/ingest/services.ts";
+import { type DoctorRequest, diagnose } from "../lib/service/doctor/doctor.ts";
+import type { Finding } from "../lib/service/doctor/finding.ts";
+import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
+import { createServices, type Services } from "../lib/service/stack/services.ts";
 
 /** Runs the checks of `longhand doctor --stack` from inside the stack, with its secrets and its network. */
 export function createHandler(services: Services): Handler<DoctorRequest, Finding[]> {

@@ -1,7 +1,7 @@
-import { answerInvoke, answerOperation } from "../lib/ingest/enrich-request.ts";
-import { isHttpEvent } from "../lib/ingest/http-event.ts";
-import { type Handler, lambdaHandler } from "../lib/ingest/lambda.ts";
-import { createServices, type Services } from "../lib/ingest/services.ts";
+import { answerInvoke, answerOperation } from "../lib/service/ingest/enrich-request.ts";
+import { isHttpEvent } from "../lib/service/ingest/http-event.ts";
+import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
+import { createServices, type Services } from "../lib/service/stack/services.ts";
 
 /** Answers `POST /$enrich`, or a direct invoke with a resource or Bundle. */
 export function createHandler(services: Services): Handler<unknown, object> {

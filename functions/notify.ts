@@ -1,7 +1,7 @@
-import { acceptHealthLakeEvent, answerHook } from "../lib/ingest/hook.ts";
-import { type HttpResult, isHttpEvent } from "../lib/ingest/http-event.ts";
-import { type Handler, lambdaHandler } from "../lib/ingest/lambda.ts";
-import { createServices, type Services } from "../lib/ingest/services.ts";
+import { acceptHealthLakeEvent, answerHook } from "../lib/service/ingest/hook.ts";
+import { type HttpResult, isHttpEvent } from "../lib/service/ingest/http-event.ts";
+import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
+import { createServices, type Services } from "../lib/service/stack/services.ts";
 
 /** Queues the notes that a rest-hook or a HealthLake event names. */
 export function createHandler(services: Services): Handler<unknown, HttpResult | undefined> {

@@ -1,7 +1,7 @@
-import { type Handler, lambdaHandler } from "../lib/ingest/lambda.ts";
-import { createServices, type Services } from "../lib/ingest/services.ts";
-import { harvestPlanned } from "../lib/retrain/distribute.ts";
-import { type RunResult, retrain } from "../lib/retrain/run.ts";
+import { harvestPlanned } from "../lib/service/retrain/distribute.ts";
+import { type RunResult, retrain } from "../lib/service/retrain/run.ts";
+import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
+import { createServices, type Services } from "../lib/service/stack/services.ts";
 
 /** The state machine's steps. Any other event, such as the schedule's, starts a run. */
 type RetrainEvent = { step: "harvest"; shard: string } | { step: "merge"; round: number } | { step?: undefined } | null;

@@ -1,6 +1,6 @@
-import { sweep } from "../lib/backfill/sweep.ts";
-import { type Handler, lambdaHandler } from "../lib/ingest/lambda.ts";
-import { createServices, type Services } from "../lib/ingest/services.ts";
+import { sweep } from "../lib/service/backfill/sweep.ts";
+import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
+import { createServices, type Services } from "../lib/service/stack/services.ts";
 
 type Sweep = Handler<unknown, Record<string, number>>;
 

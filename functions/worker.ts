@@ -1,7 +1,7 @@
 import type { SQSBatchResponse } from "aws-lambda";
-import { type Handler, lambdaHandler } from "../lib/ingest/lambda.ts";
-import { createServices, type Services } from "../lib/ingest/services.ts";
-import { type Delivery, workThrough } from "../lib/ingest/worker.ts";
+import { type Delivery, workThrough } from "../lib/service/ingest/worker.ts";
+import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
+import { createServices, type Services } from "../lib/service/stack/services.ts";
 
 type Worker = Handler<{ Records: Delivery[] }, SQSBatchResponse>;
 

@@ -1,4 +1,4 @@
-# docs/operations.md says what to do about each alarm. lib/ingest/telemetry.ts emits the Longhand metrics.
+# docs/operations.md says what to do about each alarm. lib/service/stack/telemetry.ts emits the Longhand metrics.
 Resources:
   AlarmTopic:
     Type: AWS::SNS::Topic

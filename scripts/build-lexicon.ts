@@ -1,12 +1,12 @@
 // Brings models/lexicon.tsv and concepts.tsv up to date with the public tables. Rows whose source includes "model" are kept as they
 // are written; their credit and any missing CUI are filled in. All other rows are made afresh.
 import { writeFile } from "node:fs/promises";
-import { groupByKey, type LexiconEntry } from "../lib/lexicon/lexicon.ts";
-import { formatLexicon } from "../lib/lexicon/lexicon-file.ts";
-import { wordingKey } from "../lib/lexicon/wording.ts";
-import { isPlain } from "../lib/training/draft-lexicon.ts";
-import { openCorpus } from "../lib/training/starter/corpus.ts";
-import { readRecipe } from "../lib/training/starter/recipe.ts";
+import { groupByKey, type LexiconEntry } from "../lib/language/lexicon/lexicon.ts";
+import { formatLexicon } from "../lib/language/lexicon/lexicon-file.ts";
+import { wordingKey } from "../lib/language/lexicon/wording.ts";
+import { isPlain } from "../lib/learning/training/draft-lexicon.ts";
+import { openCorpus } from "../lib/learning/training/starter/corpus.ts";
+import { readRecipe } from "../lib/learning/training/starter/recipe.ts";
 import { Concepts } from "./lexicon/concepts.ts";
 import { formatCorpusTerms } from "./lexicon/corpus-terms.ts";
 import { readInventories, readTerms } from "./lexicon/inventories.ts";

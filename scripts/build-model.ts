@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { Presets, SingleBar } from "cli-progress";
 import { Command } from "commander";
-import { InputError } from "../lib/input-error.ts";
-import { buildStarterModel } from "../lib/training/starter/build.ts";
-import { readRecipe } from "../lib/training/starter/recipe.ts";
+import { InputError } from "../lib/io/input-error.ts";
+import { buildStarterModel } from "../lib/learning/training/starter/build.ts";
+import { readRecipe } from "../lib/learning/training/starter/recipe.ts";
 
 const command = new Command("npm run build:model --")
   .description("Rebuilds the starter model from a recipe and a folder of <source>.jsonl.gz files.")

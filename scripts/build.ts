@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { basename, dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { packageFile } from "../lib/package-root.ts";
+import { packageFile } from "../lib/io/package-root.ts";
 
 /** dist/NAME.js, from its source. They are CommonJS, which starts faster than ES modules: no top-level await. */
 const ENTRY_POINTS: Record<string, string> = {
@@ -88,7 +88,7 @@ replaceFile(
 saveBytecode();
 
 await bundle({
-  absWorkingDir: packageFile("lib/serve/page"),
+  absWorkingDir: packageFile("lib/review/page"),
   entryPoints: { index: "index.html", icon: "icon.svg", script: "main.ts", styles: "page.css" },
   loader: { ".html": "copy", ".svg": "copy" },
   outdir: packageFile("dist/page"),

@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
-import { packageFile } from "../lib/package-root.ts";
+import { packageFile } from "../lib/io/package-root.ts";
 import { bundleFunctions } from "./bundle-functions.ts";
 
 const ZIP = packageFile("build/longhand.zip");

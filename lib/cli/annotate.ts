@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Piece } from "../fhir/pieces.ts";
+import type { Piece } from "../documents/fhir/pieces.ts";
 import { type ByteSource, collect } from "../io/bytes.ts";
 import { listFiles } from "../io/files.ts";
 import { lineBlocks } from "../io/lines.ts";

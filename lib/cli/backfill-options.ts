@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { DEFAULT_RATE, type Speed } from "../backfill/speed.ts";
+import { DEFAULT_RATE, type Speed } from "../service/backfill/speed.ts";
 import { parseCount } from "./options.ts";
 import { type SiteFlags, withStackOption } from "./site.ts";
 

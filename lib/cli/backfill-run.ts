@@ -1,11 +1,11 @@
 import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import type { Command as Order, Status } from "../backfill/control.ts";
-import type { Outcome, Request, Run, Summary } from "../backfill/run.ts";
-import { resultsFolder } from "../backfill/selection.ts";
-import { InputError } from "../input-error.ts";
+import { InputError } from "../io/input-error.ts";
 import { inFigures } from "../io/limits.ts";
+import type { Command as Order, Status } from "../service/backfill/control.ts";
+import type { Outcome, Request, Run, Summary } from "../service/backfill/run.ts";
+import { resultsFolder } from "../service/backfill/selection.ts";
 import type { RunFlags } from "./backfill-options.ts";
 import { EXIT, printMessage } from "./exit.ts";
 import { counted, formatTable, print, printable } from "./output.ts";
@@ -51,8 +51,8 @@ function stackDriver(stack: string): Driver {
 async function localDriver(flags: RunFlags, request: Request, command: Command): Promise<Driver> {
   const [services, { control }, { runLocally }] = await Promise.all([
     localServices(flags),
-    import("../backfill/control.ts"),
-    import("../backfill/local-run.ts"),
+    import("../service/backfill/control.ts"),
+    import("../service/backfill/local-run.ts"),
   ]);
   const { notes, server } = services.config;
   if (flags.detach) command.error("error: --detach needs --stack");

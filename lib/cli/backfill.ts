@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Selection } from "../backfill/selection.ts";
+import type { Selection } from "../service/backfill/selection.ts";
 import { type RunFlags, withRunOptions } from "./backfill-options.ts";
 import { withExamples } from "./options.ts";
 import { withStackOptions } from "./stack-options.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Finding } from "../doctor/finding.ts";
+import type { Finding } from "../service/doctor/finding.ts";
 import { EXIT } from "./exit.ts";
 import { withExamples } from "./options.ts";
 import { colours, formatTable, print } from "./output.ts";
@@ -22,7 +22,7 @@ async function doctor(flags: Flags): Promise<void> {
   const request = { writeTest: flags.writeTest };
   const findings = flags.stack
     ? await invokeInStack<Finding[]>(flags.stack, "doctor", request)
-    : await (await import("../doctor/doctor.ts")).diagnose(request, await localServices(flags));
+    : await (await import("../service/doctor/doctor.ts")).diagnose(request, await localServices(flags));
   const rows = findings.flatMap(({ status, check, detail, fix }) => [
     [status, check, detail],
     ...(fix ? [["", "", `Fix: ${fix}`]] : []),

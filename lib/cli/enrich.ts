@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import type { Counts } from "../fhir/counts.ts";
+import type { Counts } from "../documents/fhir/counts.ts";
 import { inFigures } from "../io/limits.ts";
-import { addFindings, addProblems, emptyFindings } from "../report/findings.ts";
+import { addFindings, addProblems, emptyFindings } from "../review/report/findings.ts";
 import { readRecipe } from "./batch/annotator-recipe.ts";
 import { OWNER_ONLY, toFile } from "./batch/destination.ts";
 import type { EnrichJob } from "./batch/enrich-task.ts";
@@ -42,7 +42,7 @@ async function enrich(paths: string[], flags: Flags, command: Command): Promise<
     addProblems(findings, result.problems);
   });
   if (!flags.quiet && (counts.notes > 0 || !process.exitCode)) printMessage(summaryOf(counts));
-  await report?.write(Buffer.from((await import("../report/enrich-report.ts")).enrichReport(counts, findings)));
+  await report?.write(Buffer.from((await import("../review/report/enrich-report.ts")).enrichReport(counts, findings)));
   report?.close(true);
 }
 

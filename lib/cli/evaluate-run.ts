@@ -1,10 +1,16 @@
-import { createAnnotator } from "../annotate/annotator.ts";
-import type { ClassifierName } from "../baselines/classifier-names.ts";
-import { loadKnowledge } from "../baselines/knowledge.ts";
-import { evaluateModel } from "../evaluation/evaluate-model.ts";
-import { createGoldReader, type GoldSample } from "../evaluation/gold-senses.ts";
-import { classifierReport, modelReport } from "../evaluation/report.ts";
-import { readSenseList } from "../evaluation/sense-list.ts";
+import { NOTE_EXTENSIONS, readSiteNotes } from "../documents/notes/site-notes.ts";
+import { openBytes } from "../io/bytes.ts";
+import { type InputFile, listFiles, nameOf } from "../io/files.ts";
+import { InputError } from "../io/input-error.ts";
+import { createAnnotator } from "../language/annotate/annotator.ts";
+import { loadModel } from "../language/model/load.ts";
+import type { FormRecord } from "../language/model/model.ts";
+import { unpackStrings } from "../language/model/string-table.ts";
+import type { ClassifierName } from "../learning/evaluation/baselines/classifier-names.ts";
+import { loadKnowledge } from "../learning/evaluation/baselines/knowledge.ts";
+import { evaluateModel } from "../learning/evaluation/evaluate-model.ts";
+import { createGoldReader, type GoldSample } from "../learning/evaluation/gold-senses.ts";
+import { readSenseList } from "../learning/evaluation/sense-list.ts";
 import {
   calibrationTable,
   classifierTables,
@@ -12,21 +18,15 @@ import {
   headlineTable,
   modelParts,
   type Table,
-} from "../evaluation/tables.ts";
-import { InputError } from "../input-error.ts";
-import { openBytes } from "../io/bytes.ts";
-import { type InputFile, listFiles, nameOf } from "../io/files.ts";
-import { loadModel } from "../model/load.ts";
-import type { FormRecord } from "../model/model.ts";
-import { unpackStrings } from "../model/string-table.ts";
+} from "../learning/evaluation/tables.ts";
 import {
   isDocument,
   LABELLED_EXTENSIONS,
   type Labelled,
   readLabelled,
   samplesOf,
-} from "../training/labelled-samples.ts";
-import { NOTE_EXTENSIONS, readSiteNotes } from "../training/site/site-notes.ts";
+} from "../learning/training/labelled-samples.ts";
+import { classifierReport, modelReport } from "../review/report/evaluation-report.ts";
 import { assertSafeToWrite, OWNER_ONLY, toFile } from "./batch/destination.ts";
 import type { EvaluateFlags } from "./evaluate.ts";
 import { readSettings } from "./options.ts";
@@ -106,7 +106,7 @@ async function scoreModel(files: InputFile[], flags: EvaluateFlags): Promise<Res
 }
 
 async function scoreClassifiers(classifiers: ClassifierName[], inputs: Inputs, flags: EvaluateFlags): Promise<Result> {
-  const { evaluateClassifiers } = await import("../evaluation/evaluate-classifiers.ts");
+  const { evaluateClassifiers } = await import("../learning/evaluation/evaluate-classifiers.ts");
   const knowledge = await loadKnowledge();
   const toGold = createGoldReader(flags.senses ? await readSenseList(flags.senses) : [], knowledge);
   const samplesIn = async (files: InputFile[]): Promise<GoldSample[]> => {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { CLASSIFIER_NAMES, type ClassifierName } from "../baselines/classifier-names.ts";
+import { CLASSIFIER_NAMES, type ClassifierName } from "../learning/evaluation/baselines/classifier-names.ts";
 import { type AnnotatorFlags, parseCount, withAnnotatorOptions, withExamples } from "./options.ts";
 
 export interface EvaluateFlags extends AnnotatorFlags {

@@ -2,9 +2,9 @@ import { Argument, type Command } from "commander";
 import { nameOf, STANDARD_INPUT } from "../io/files.ts";
 import { parseJson } from "../io/json.ts";
 import { readText } from "../io/text.ts";
-import { FUNCTIONS, type FunctionName } from "../serve/functions.ts";
-import type { StackOptions } from "../serve/local-config.ts";
 import { EXIT, printMessage } from "./exit.ts";
+import { FUNCTIONS, type FunctionName } from "./local-stack/functions.ts";
+import type { StackOptions } from "./local-stack/local-config.ts";
 import { withExamples } from "./options.ts";
 import { print } from "./output.ts";
 import { reportToTerminal, withStackOptions } from "./stack-options.ts";
@@ -23,7 +23,7 @@ function exitCodeOf({
 
 async function invoke(name: FunctionName, path: string, flags: Partial<StackOptions>): Promise<void> {
   const event = parseJson(await readText(path), nameOf(path));
-  const { invokeOnce } = await import("../serve/invoke-once.ts");
+  const { invokeOnce } = await import("./local-stack/invoke-once.ts");
   const result = await invokeOnce(name, event, flags, {
     environment: process.env,
     report: reportToTerminal,

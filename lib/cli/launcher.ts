@@ -5,7 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
-import { packageFile } from "../package-root.ts";
+import { packageFile } from "../io/package-root.ts";
 
 const filename = packageFile("dist/command.js");
 const source = readFileSync(filename);

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { Abbreviation } from "../annotate/abbreviation.ts";
+import type { Abbreviation } from "../language/annotate/abbreviation.ts";
 
 const COLUMNS = ["id", "start", "end", "text", "status", "expansion", "cui", "confidence", "error_prone"];
 

@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
-import type { Abbreviation } from "../annotate/abbreviation.ts";
-import type { AnnotatedPassage } from "../narrative/narrative.ts";
-import { wordsAround } from "../words-around.ts";
+import type { AnnotatedPassage } from "../documents/narrative/narrative.ts";
+import type { Abbreviation } from "../language/annotate/abbreviation.ts";
+import { wordsAround } from "../language/text/words-around.ts";
 import { formatTable, printable } from "./output.ts";
 
 const HEADINGS = ["ABBREVIATION", "EXPANSION", "CUI", "CONFIDENCE", "STATUS", "CONTEXT"];

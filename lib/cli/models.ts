@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import { InputError } from "../input-error.ts";
-import { readModelBytes } from "../model/load.ts";
-import { ModelRegistry, type Pointer } from "../model/registry.ts";
-import { listReports, type ReportEntry, type RunReport, readReport } from "../retrain/reports.ts";
-import type { ObjectStore } from "../storage/object-store.ts";
-import { openStore } from "../storage/open-store.ts";
+import { InputError } from "../io/input-error.ts";
+import type { ObjectStore } from "../io/stores/object-store.ts";
+import { openStore } from "../io/stores/open-store.ts";
+import { readModelBytes } from "../language/model/load.ts";
+import { ModelRegistry, type Pointer } from "../language/model/registry.ts";
+import { listReports, type ReportEntry, type RunReport, readReport } from "../service/retrain/reports.ts";
 import { EXIT, printMessage } from "./exit.ts";
 import { withExamples } from "./options.ts";
 import { formatTable, percent, print } from "./output.ts";

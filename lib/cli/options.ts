@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { DEFAULT_THRESHOLD, LOCALES, type Locale } from "../annotate/settings.ts";
-import type { AnnotatorOptions } from "../open-annotator.ts";
+import type { AnnotatorOptions } from "../language/annotate/open-annotator.ts";
+import { DEFAULT_THRESHOLD, LOCALES, type Locale } from "../language/annotate/settings.ts";
 
-export { openAnnotator, readSettings } from "../open-annotator.ts";
+export { openAnnotator, readSettings } from "../language/annotate/open-annotator.ts";
 
 function parseLocale(value: string): Locale {
   const locale = LOCALES.find(

@@ -1,5 +1,5 @@
-import { objectOf } from "../fhir/elements.ts";
-import { InputError } from "../input-error.ts";
+import { objectOf } from "../documents/fhir/elements.ts";
+import { InputError } from "../io/input-error.ts";
 import { parseJson } from "../io/json.ts";
 import { childSpans, skipSpace } from "../io/json-spans.ts";
 import { inFigures, LIMITS } from "../io/limits.ts";

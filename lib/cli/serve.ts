@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { InputError } from "../input-error.ts";
 import { listFiles } from "../io/files.ts";
-import type { StackOptions } from "../serve/local-config.ts";
+import { InputError } from "../io/input-error.ts";
+import type { StackOptions } from "./local-stack/local-config.ts";
 import { withExamples } from "./options.ts";
 import { formatTable, print } from "./output.ts";
 import { reportToTerminal, withStackOptions } from "./stack-options.ts";
@@ -14,8 +14,8 @@ function parsePort(value: string): number {
 
 async function serve(flags: StackOptions & { port: number; notes?: string[] }): Promise<void> {
   const [{ LocalStack }, { startServer }] = await Promise.all([
-    import("../serve/local-stack.ts"),
-    import("../serve/server.ts"),
+    import("./local-stack/local-stack.ts"),
+    import("./local-stack/server.ts"),
   ]);
   // A mistyped folder is reported now, not when a clinician sits down to the audit.
   if (flags.notes) listFiles(flags.notes);

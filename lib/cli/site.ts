@@ -1,7 +1,7 @@
 // Where `backfill`, `doctor` and `strip` do their work: in a deployed stack, or on this machine.
 import { type Command, Option } from "commander";
-import type { Services } from "../ingest/services.ts";
-import { InputError } from "../input-error.ts";
+import { InputError } from "../io/input-error.ts";
+import type { Services } from "../service/stack/services.ts";
 import type { AnnotatorFlags } from "./options.ts";
 import { reportToTerminal } from "./stack-options.ts";
 
@@ -23,8 +23,8 @@ export function withStackOption(command: Command): Command {
 
 export async function localServices(flags: SiteFlags): Promise<Services> {
   const [{ localConfig }, { createServices }] = await Promise.all([
-    import("../serve/local-config.ts"),
-    import("../ingest/services.ts"),
+    import("./local-stack/local-config.ts"),
+    import("../service/stack/services.ts"),
   ]);
   if (flags.rules && !flags.model && process.env.LONGHAND_MODELS) {
     throw new InputError("With LONGHAND_MODELS the rules are the registry's. Leave out --rules, or add --model");

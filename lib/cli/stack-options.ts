@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Fields, Metric } from "../ingest/telemetry.ts";
+import type { Fields, Metric } from "../service/stack/telemetry.ts";
 import { printMessage } from "./exit.ts";
 import { withAnnotatorOptions } from "./options.ts";
 

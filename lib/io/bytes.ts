@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { InputError } from "../input-error.ts";
 import type { ByteSource } from "./byte-source.ts";
 import { fileError, nameOf, STANDARD_INPUT } from "./files.ts";
+import { InputError } from "./input-error.ts";
 import { inMegabytes, LIMITS } from "./limits.ts";
 
 export type { ByteSource };

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import { InputError } from "../input-error.ts";
+import { InputError } from "./input-error.ts";
 
 export const STANDARD_INPUT = "-";
 

@@ -1,4 +1,4 @@
-import { InputError } from "../input-error.ts";
+import { InputError } from "./input-error.ts";
 import { countContainers } from "./json-spans.ts";
 import { inFigures, LIMITS } from "./limits.ts";
 

@@ -1,4 +1,4 @@
-import { InputError } from "../input-error.ts";
+import { InputError } from "./input-error.ts";
 
 const MEGABYTE = 1024 * 1024;
 

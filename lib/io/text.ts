@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { InputError } from "../input-error.ts";
-import { once } from "../once.ts";
 import { asBuffer, type ByteSource, collect, gunzipped, openBytes, peek } from "./bytes.ts";
 import { nameOf } from "./files.ts";
+import { InputError } from "./input-error.ts";
+import { once } from "./once.ts";
 
 /** The encoding that a byte order mark declares. It outranks any label: https://encoding.spec.whatwg.org/#decode */
 function markedEncoding(bytes: Uint8Array): string | undefined {

@@ -1,5 +1,5 @@
 import { SaxesParser } from "saxes";
-import { InputError } from "../input-error.ts";
+import { InputError } from "./input-error.ts";
 import { inFigures, LIMITS } from "./limits.ts";
 
 export interface XmlElement {

@@ -1,5 +1,5 @@
-import type { LexiconEntry } from "../../lib/lexicon/lexicon.ts";
-import { wordingKey } from "../../lib/lexicon/wording.ts";
+import type { LexiconEntry } from "../../lib/language/lexicon/lexicon.ts";
+import { wordingKey } from "../../lib/language/lexicon/wording.ts";
 import type { InventoryRow, Term } from "./inventories.ts";
 
 interface Vote {

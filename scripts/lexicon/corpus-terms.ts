@@ -1,11 +1,10 @@
-import { groupBy } from "../../lib/group-by.ts";
-import { wordingKey } from "../../lib/lexicon/wording.ts";
-import { hashText, packTable } from "../../lib/text/int-table.ts";
-import { packPhrases, phraseHash, phrasePrefixes, visitPhrases } from "../../lib/text/phrases.ts";
-import { FIRST_WORD } from "../../lib/text/token-ids.ts";
-import { Tokens } from "../../lib/text/tokens.ts";
-import { wordsOf } from "../../lib/training/new-words.ts";
-import type { Corpus } from "../../lib/training/starter/corpus.ts";
+import { wordingKey } from "../../lib/language/lexicon/wording.ts";
+import { hashText, packTable } from "../../lib/language/text/int-table.ts";
+import { packPhrases, phraseHash, phrasePrefixes, visitPhrases } from "../../lib/language/text/phrases.ts";
+import { FIRST_WORD } from "../../lib/language/text/token-ids.ts";
+import { Tokens } from "../../lib/language/text/tokens.ts";
+import { wordsOf } from "../../lib/learning/training/new-words.ts";
+import type { Corpus } from "../../lib/learning/training/starter/corpus.ts";
 import type { Concepts } from "./concepts.ts";
 import type { Term } from "./inventories.ts";
 
@@ -28,7 +27,7 @@ export async function formatCorpusTerms(
     visitPhrases(tokens.read(text), phrases, (hash) => uses.set(hash, (uses.get(hash) ?? 0) + 1)),
   );
   const used = terms.filter(({ term }) => (uses.get(phraseHash(tokens.read(term))) ?? 0) >= LEAST_USES);
-  const rows = [...groupBy(used, ({ term }) => wordingKey(term)).values()].flatMap((group) => {
+  const rows = [...Map.groupBy(used, ({ term }) => wordingKey(term)).values()].flatMap((group) => {
     const cui = concepts.choose({ key: "", expansion: group[0].term, phrases: [] });
     const sources = new Set(group.filter((term) => term.cui === cui).map(({ source }) => source));
     return sources.size > 0 ? [`${group[0].term.toLowerCase()}\t${cui}\t${[...sources].sort().join("; ")}\n`] : [];

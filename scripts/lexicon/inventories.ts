@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
-import { shortFormKey } from "../../lib/lexicon/short-form.ts";
+import { shortFormKey } from "../../lib/language/lexicon/short-form.ts";
 
 /** One sense as a public inventory lists it. */
 export interface InventoryRow {

@@ -1,8 +1,8 @@
-import { findDefinitions } from "../../lib/annotate/definitions.ts";
-import { groupByKey, type LexiconEntry } from "../../lib/lexicon/lexicon.ts";
-import { shortFormKey } from "../../lib/lexicon/short-form.ts";
-import { wordingKey } from "../../lib/lexicon/wording.ts";
-import type { Corpus } from "../../lib/training/starter/corpus.ts";
+import { findDefinitions } from "../../lib/language/annotate/definitions/find.ts";
+import { groupByKey, type LexiconEntry } from "../../lib/language/lexicon/lexicon.ts";
+import { shortFormKey } from "../../lib/language/lexicon/short-form.ts";
+import { wordingKey } from "../../lib/language/lexicon/wording.ts";
+import type { Corpus } from "../../lib/learning/training/starter/corpus.ts";
 import type { InventoryRow } from "./inventories.ts";
 
 /** Evidence that a short form has a sense. */

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { packageFile } from "../../lib/package-root.ts";
+import { packageFile } from "../../lib/io/package-root.ts";
 import { longhand } from "../support/command.ts";
 import { expansionsOf, textNote } from "../support/server-notes.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { compileModel, readDraft } from "../../lib/model/draft.ts";
+import { compileModel, readDraft } from "../../lib/language/model/draft.ts";
 import { folderWith, jsonLines, longhand } from "../support/command.ts";
 import { BASE } from "../support/site-training.ts";
 import { LEXICON, labels, ON_ROOM_AIR, PROBES, siteNotes } from "../support/training-data.ts";

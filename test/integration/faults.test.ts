@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SSM } from "@aws-sdk/client-ssm";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { digestOf, isOwnExtension } from "../../lib/fhir/extensions.ts";
+import { digestOf, isOwnExtension } from "../../lib/documents/fhir/extensions.ts";
 import { FhirTestServer } from "../support/fhir-server.ts";
 import { httpEvent } from "../support/notifications.ts";
 import { base64, expansionsOf, linkedNote, narrativesOf, ON_ROOM_AIR, textNote } from "../support/server-notes.ts";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { listReports, readReport } from "../../lib/retrain/reports.ts";
+import { listReports, readReport } from "../../lib/service/retrain/reports.ts";
 import { jsonLines } from "../support/command.ts";
 import { LEXICON, POISONED, PROBES, PROTOCOL, PUMP, siteNotes } from "../support/training-data.ts";
 import { Container, modelsBucket, notesBucket, outputs } from "./stack.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { SQS } from "@aws-sdk/client-sqs";
 import { inject, onTestFailed, onTestFinished } from "vitest";
-import { S3Store } from "../../lib/storage/s3-store.ts";
+import { S3Store } from "../../lib/io/stores/s3-store.ts";
 
 const { aws, outputs, functions, taskRoot } = inject("deployment");
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import type { Annotator } from "../../lib/annotate/abbreviation.ts";
-import { Audits, drawSample, scoreAudit } from "../../lib/review/audit.ts";
-import { FolderStore } from "../../lib/storage/folder-store.ts";
-import { readLabelledSamples } from "../../lib/training/labelled-samples.ts";
+import { FolderStore } from "../../lib/io/stores/folder-store.ts";
+import type { Annotator } from "../../lib/language/annotate/abbreviation.ts";
+import { readLabelledSamples } from "../../lib/learning/training/labelled-samples.ts";
+import { Audits, drawSample, scoreAudit } from "../../lib/review/audits/audit.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 
 /** Marks each letter: a capital as resolved, a small one as unknown. */

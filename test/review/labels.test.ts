@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { excerptOf, labelOf } from "../../lib/review/labels.ts";
+import { excerptOf, labelOf } from "../../lib/review/api/labels.ts";
 
 it("keeps whole words around the mention, and no more than an excerpt of a long note", () => {
   const counts = fc.integer({ min: 0, max: 2000 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { wilson } from "../../lib/review/wilson.ts";
+import { wilson } from "../../lib/review/audits/wilson.ts";
 
 it.each([
   [81, 263, 0.2553, 0.3662],

@@ -1,8 +1,8 @@
-import { control } from "../../lib/backfill/control.ts";
-import { runLocally } from "../../lib/backfill/local-run.ts";
-import type { Request } from "../../lib/backfill/run.ts";
-import type { Speed } from "../../lib/backfill/speed.ts";
-import type { Services } from "../../lib/ingest/services.ts";
+import { control } from "../../lib/service/backfill/control.ts";
+import { runLocally } from "../../lib/service/backfill/local-run.ts";
+import type { Request } from "../../lib/service/backfill/run.ts";
+import type { Speed } from "../../lib/service/backfill/speed.ts";
+import type { Services } from "../../lib/service/stack/services.ts";
 import { textNote } from "./server-notes.ts";
 
 export const LONG_AGO = Date.parse("2015-01-01T00:00:00Z");

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { packageFile } from "../../lib/package-root.ts";
+import { packageFile } from "../../lib/io/package-root.ts";
 import { scratchFolder } from "./scratch-folder.ts";
 
 export const BIN = packageFile("dist/longhand.js");

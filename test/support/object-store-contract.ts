@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
-import { type ObjectStore, WriteConflict } from "../../lib/storage/object-store.ts";
+import { type ObjectStore, WriteConflict } from "../../lib/io/stores/object-store.ts";
 
 export async function keysOf(store: ObjectStore, prefix = "") {
   const keys: string[] = [];

@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
-import type { Environment } from "../../lib/ingest/config.ts";
-import type { StackOptions } from "../../lib/serve/local-config.ts";
-import { LocalStack } from "../../lib/serve/local-stack.ts";
-import { startServer } from "../../lib/serve/server.ts";
-import type { FileView } from "../../lib/serve/views.ts";
+import type { StackOptions } from "../../lib/cli/local-stack/local-config.ts";
+import { LocalStack } from "../../lib/cli/local-stack/local-stack.ts";
+import { startServer } from "../../lib/cli/local-stack/server.ts";
+import type { FileView } from "../../lib/review/api/views.ts";
+import type { Environment } from "../../lib/service/stack/config.ts";
 import { scratchFolder } from "./scratch-folder.ts";
 
 /** The local stack on a free loopback port, stopped when the running test ends. */

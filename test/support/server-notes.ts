@@ -1,5 +1,5 @@
 import type { Extension } from "@medplum/fhirtypes";
-import { ABBREVIATION_URL, ENRICHMENT_URL } from "../../lib/fhir/extensions.ts";
+import { ABBREVIATION_URL, ENRICHMENT_URL } from "../../lib/documents/fhir/extensions.ts";
 
 export const base64 = (text: string) => Buffer.from(text).toString("base64");
 

@@ -1,13 +1,13 @@
-import { createAnnotator } from "../../lib/annotate/annotator.ts";
-import { shortFormKey } from "../../lib/lexicon/short-form.ts";
-import { openSiteLexicon } from "../../lib/lexicon/site-lexicon.ts";
-import { openDraft, readDraft } from "../../lib/model/draft.ts";
-import { loadModel } from "../../lib/model/load.ts";
-import { fitSiteModel } from "../../lib/training/site/fit.ts";
-import { Harvest } from "../../lib/training/site/harvest.ts";
-import { NoteHarvester } from "../../lib/training/site/note-harvester.ts";
-import { harvestConcepts, harvestLabelled, harvestLexicon } from "../../lib/training/site/object-harvest.ts";
-import { searchModel } from "../../lib/training/site/search-model.ts";
+import { createAnnotator } from "../../lib/language/annotate/annotator.ts";
+import { shortFormKey } from "../../lib/language/lexicon/short-form.ts";
+import { openSiteLexicon } from "../../lib/language/lexicon/site-lexicon.ts";
+import { openDraft, readDraft } from "../../lib/language/model/draft.ts";
+import { loadModel } from "../../lib/language/model/load.ts";
+import { fitSiteModel } from "../../lib/learning/training/site/fit.ts";
+import { Harvest } from "../../lib/learning/training/site/harvest.ts";
+import { NoteHarvester } from "../../lib/learning/training/site/note-harvester.ts";
+import { harvestConcepts, harvestLabelled, harvestLexicon } from "../../lib/learning/training/site/object-harvest.ts";
+import { searchModel } from "../../lib/learning/training/site/search-model.ts";
 import { jsonLines } from "./command.ts";
 
 const KEPT = new Set(["RA", "MS", "PT", "CT", "US", "mg", "po", "GERD", "q#h"].map(shortFormKey));

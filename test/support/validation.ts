@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { evalFhirPathTyped, indexStructureDefinitionBundle, validateResource } from "@medplum/core";
 import { readJson } from "@medplum/definitions";
 import { Fhir } from "fhir";
-import { packageFile } from "../../lib/package-root.ts";
+import { packageFile } from "../../lib/io/package-root.ts";
 
 indexStructureDefinitionBundle(readJson("fhir/r4/profiles-types.json"));
 indexStructureDefinitionBundle(readJson("fhir/r4/profiles-resources.json"));

@@ -1,9 +1,9 @@
-import type { Abbreviation, AnnotateOptions } from "../../annotate/abbreviation.ts";
-import { expandText } from "../../expand-text.ts";
-import type { Problem } from "../../fhir/counts.ts";
-import { InputError } from "../../input-error.ts";
+import type { Problem } from "../../documents/fhir/counts.ts";
 import { asBuffer } from "../../io/bytes.ts";
+import { InputError } from "../../io/input-error.ts";
 import { isBlank, placeOfLine, splitLines } from "../../io/lines.ts";
+import type { Abbreviation, AnnotateOptions } from "../../language/annotate/abbreviation.ts";
+import { expandText } from "../../language/annotate/expand-text.ts";
 import { mentionTable } from "../mention-table.ts";
 import { noteOfFile, noteOfLine, type PlainNote } from "../plain-notes.ts";
 import { type AnnotatorRecipe, annotatorFrom } from "./annotator-recipe.ts";

@@ -1,9 +1,9 @@
-import type { Annotator } from "../../annotate/abbreviation.ts";
-import { createAnnotator } from "../../annotate/annotator.ts";
-import type { AnnotatorSettings } from "../../annotate/settings.ts";
-import { readModelBytes, STARTER_MODEL_PATH } from "../../model/load.ts";
-import { parseModel } from "../../model/model-file.ts";
-import { type AnnotatorOptions, readSettings } from "../../open-annotator.ts";
+import type { Annotator } from "../../language/annotate/abbreviation.ts";
+import { createAnnotator } from "../../language/annotate/annotator.ts";
+import { type AnnotatorOptions, readSettings } from "../../language/annotate/open-annotator.ts";
+import type { AnnotatorSettings } from "../../language/annotate/settings.ts";
+import { readModelBytes, STARTER_MODEL_PATH } from "../../language/model/load.ts";
+import { parseModel } from "../../language/model/model-file.ts";
 
 /** An annotator as plain data. It is read once, so every thread has the same model whatever happens to the file. */
 export interface AnnotatorRecipe {

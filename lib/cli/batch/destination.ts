@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError } from "../../input-error.ts";
 import { fileError, type InputFile, nameOf, STANDARD_INPUT } from "../../io/files.ts";
+import { InputError } from "../../io/input-error.ts";
 import { print } from "../output.ts";
 
 /** Where the result of one input file goes. */

@@ -1,8 +1,8 @@
-import { type NoteFinding, planEnrichment } from "../../fhir/enrich.ts";
-import { rewritePiece } from "../../fhir/rewrite.ts";
-import { stripResource } from "../../fhir/strip.ts";
-import { OUTCOMES } from "../../narrative/outcome.ts";
-import { addNote, emptyFindings } from "../../report/findings.ts";
+import { type NoteFinding, planEnrichment } from "../../documents/fhir/enrich.ts";
+import { rewritePiece } from "../../documents/fhir/rewrite.ts";
+import { stripResource } from "../../documents/fhir/strip.ts";
+import { OUTCOMES } from "../../documents/narrative/outcome.ts";
+import { addNote, emptyFindings } from "../../review/report/findings.ts";
 import { mentionTable } from "../mention-table.ts";
 import { type AnnotatorRecipe, annotatorFrom } from "./annotator-recipe.ts";
 import type { Task } from "./task.ts";

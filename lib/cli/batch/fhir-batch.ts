@@ -1,7 +1,7 @@
 // What `enrich` and `strip` share: FHIR files in, the same files out.
 import type { Command } from "commander";
-import { addCounts, type Counts, emptyCounts } from "../../fhir/counts.ts";
-import { FHIR_EXTENSIONS, piecesOf } from "../../fhir/pieces.ts";
+import { addCounts, type Counts, emptyCounts } from "../../documents/fhir/counts.ts";
+import { FHIR_EXTENSIONS, piecesOf } from "../../documents/fhir/pieces.ts";
 import { type InputFile, listFiles, STANDARD_INPUT } from "../../io/files.ts";
 import { withThreadsOption } from "../options.ts";
 import { assertSafeToWrite, pathIn, toFolder, toStandardOutput } from "./destination.ts";

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import type { Piece } from "../../fhir/pieces.ts";
+import type { Piece } from "../../documents/fhir/pieces.ts";
 import { type ByteSource, openBytes } from "../../io/bytes.ts";
 import { type InputFile, nameOf, STANDARD_INPUT } from "../../io/files.ts";
 import { EXIT, printMessage } from "../exit.ts";

@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
-import type { Counts, Problem } from "../../fhir/counts.ts";
-import type { Piece } from "../../fhir/pieces.ts";
-import { InputError } from "../../input-error.ts";
-import type { Findings } from "../../report/findings.ts";
+import type { Counts, Problem } from "../../documents/fhir/counts.ts";
+import type { Piece } from "../../documents/fhir/pieces.ts";
+import { InputError } from "../../io/input-error.ts";
+import type { Findings } from "../../review/report/findings.ts";
 import type { AnnotateJob } from "./annotate-task.ts";
 import type { EnrichJob } from "./enrich-task.ts";
 

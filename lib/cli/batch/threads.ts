@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { packageFile } from "../../package-root.ts";
+import { packageFile } from "../../io/package-root.ts";
 import type { Job, Result, Runner } from "./task.ts";
 
 export interface Threads {

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import type { Piece } from "../../fhir/pieces.ts";
+import type { Piece } from "../../documents/fhir/pieces.ts";
 import { openRunner } from "./task.ts";
 
 const runner = openRunner(workerData);

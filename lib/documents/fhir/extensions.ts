@@ -1,0 +1,108 @@
+import * as crypto from "node:crypto";
+import type { Extension } from "@medplum/fhirtypes";
+import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
+import type { Outcome } from "../narrative/outcome.ts";
+import { codePointCounter } from "./code-points.ts";
+import { objectOf } from "./elements.ts";
+
+export const ABBREVIATION_URL = "https://fhir.longhand.dev/StructureDefinition/abbreviation";
+export const ENRICHMENT_URL = "https://fhir.longhand.dev/StructureDefinition/enrichment";
+export const ENRICHED_TAG = { system: "https://fhir.longhand.dev/tag", code: "enriched" } as const;
+export const DOCUMENT_SYSTEM = "https://fhir.longhand.dev/document";
+const UMLS_SYSTEM = "http://terminology.hl7.org/CodeSystem/umls";
+
+const MOST_CANDIDATES = 4;
+const LEAST_CANDIDATE_CONFIDENCE = 0.05;
+
+/** What became of one narrative. */
+export interface NarrativeOutcome {
+  path: string;
+  outcome: Outcome;
+  /** SHA-256 of the text, in hex. Present when the text could be read. */
+  digest?: string;
+}
+
+export function isOwnExtension(extension: unknown): boolean {
+  const { url } = objectOf(extension);
+  return url === ABBREVIATION_URL || url === ENRICHMENT_URL;
+}
+
+export function isOwnTag(tag: unknown): boolean {
+  const { system, code } = objectOf(tag);
+  return system === ENRICHED_TAG.system && code === ENRICHED_TAG.code;
+}
+
+export function digestOf(text: string): string {
+  return crypto.hash("sha256", text);
+}
+
+function senseParts({ expansion, cui, confidence }: Reading): Extension[] {
+  const parts: Extension[] = [{ url: "expansion", valueString: expansion }];
+  if (cui) parts.push({ url: "concept", valueCoding: { system: UMLS_SYSTEM, code: cui } });
+  parts.push({ url: "confidence", valueDecimal: confidence });
+  return parts;
+}
+
+/** Everything but the path and spans. An uncertain mention asserts no sense, for readers who ignore confidence. */
+function meaningParts(mention: Abbreviation & Reading): Extension[] {
+  const parts: Extension[] = [
+    { url: "text", valueString: mention.text },
+    { url: "status", valueCode: mention.status },
+  ];
+  if (mention.status === "resolved") parts.push(...senseParts(mention));
+  else {
+    parts.push({ url: "confidence", valueDecimal: mention.confidence });
+    const plausible = mention.alternatives?.filter(({ confidence }) => confidence >= LEAST_CANDIDATE_CONFIDENCE) ?? [];
+    for (const reading of [mention, ...plausible].slice(0, MOST_CANDIDATES)) {
+      parts.push({ url: "candidate", extension: senseParts(reading) });
+    }
+  }
+  if (mention.errorProne) parts.push({ url: "errorProne", valueBoolean: true });
+  return parts;
+}
+
+/** One extension for each written form, status and sense, in order of first mention. */
+export function abbreviationExtensions(path: string, text: string, mentions: Abbreviation[]): Extension[] {
+  const groups = new Map<string, { weakest: Abbreviation; spans: Extension[] }>();
+  const codePointsBefore = codePointCounter(text);
+  for (const mention of mentions) {
+    // An unknown token may be a name.
+    if (mention.status === "unknown" || !mention.expansion) continue;
+    const offset = codePointsBefore(mention.start);
+    const span: Extension = {
+      url: "span",
+      extension: [
+        { url: "offset", valueInteger: offset },
+        { url: "length", valueInteger: codePointsBefore(mention.end) - offset },
+      ],
+    };
+    const key = `${mention.text}\0${mention.status}\0${mention.expansion}\0${mention.cui}`;
+    const group = groups.get(key);
+    if (!group) groups.set(key, { weakest: mention, spans: [span] });
+    else {
+      group.spans.push(span);
+      if (mention.confidence < group.weakest.confidence) group.weakest = mention;
+    }
+  }
+  const extensions: Extension[] = [];
+  for (const { weakest, spans } of groups.values()) {
+    const parts = meaningParts(weakest as Abbreviation & Reading);
+    parts.push({ url: "path", valueString: path });
+    for (const span of spans) parts.push(span);
+    extensions.push({ url: ABBREVIATION_URL, extension: parts });
+  }
+  return extensions;
+}
+
+export function enrichmentExtension(modelVersion: string, narratives: NarrativeOutcome[]): Extension {
+  const parts: Extension[] = [{ url: "model", valueString: modelVersion }];
+  for (const { path, outcome, digest } of narratives) {
+    const extension: Extension[] = [
+      { url: "path", valueString: path },
+      { url: "outcome", valueCode: outcome },
+    ];
+    if (digest) extension.push({ url: "digest", valueString: digest });
+    parts.push({ url: "narrative", extension });
+  }
+  return { url: ENRICHMENT_URL, extension: parts };
+}

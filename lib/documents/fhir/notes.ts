@@ -1,0 +1,151 @@
+import { InputError } from "../../io/input-error.ts";
+import { LIMITS } from "../../io/limits.ts";
+import type { Narrative } from "../narrative/narrative.ts";
+import type { NotRead } from "../narrative/outcome.ts";
+import type { FetchedAttachment } from "./attachment.ts";
+import { type FhirObject, listOf, objectOf, stringOf, wordsOf } from "./elements.ts";
+
+/** A Binary in the same document. However many attachments name it, it is decoded once and read once for each type. */
+export interface HeldBinary {
+  resource: FhirObject;
+  content?: FetchedAttachment | NotRead;
+  narratives?: Map<string, Narrative | NotRead>;
+}
+
+/** A Bundle around a note, with its Binaries by `fullUrl` and by `Binary/id`. */
+export interface EnclosingBundle {
+  bundle: FhirObject;
+  binaries: Map<string, HeldBinary>;
+}
+
+/** A DocumentReference, Composition or DiagnosticReport where it stands. */
+export interface Note {
+  resource: FhirObject;
+  /** FHIRPath from the root: `Bundle.entry[2].resource`, or the type when the note is the root. */
+  place: string;
+  fullUrl?: string;
+  /** Innermost first. */
+  bundles: EnclosingBundle[];
+  /** Worked out when first needed: its contained Binaries by id, and whether it is restricted. */
+  contained?: Map<unknown, HeldBinary>;
+  isRestricted?: boolean;
+}
+
+/** An element that holds narrative. */
+export type NarrativeElement = { path: string; section?: string } & (
+  | { kind: "attachment"; attachment: unknown }
+  | { kind: "xhtml" | "string"; value: unknown }
+  | { kind: "too-deep" }
+);
+
+export const NOTE_TYPES = ["DocumentReference", "Composition", "DiagnosticReport"] as const;
+
+/** Whether Longhand marks this resource. A DiagnosticReport counts only if it has narrative to read. */
+export function isNote(resource: object): boolean {
+  const { resourceType } = resource as FhirObject;
+  if (resourceType === "DiagnosticReport") return "presentedForm" in resource || "conclusion" in resource;
+  return resourceType === "DocumentReference" || resourceType === "Composition";
+}
+
+export function isEnteredInError(note: object): boolean {
+  const { status, docStatus } = note as FhirObject;
+  return status === "entered-in-error" || docStatus === "entered-in-error";
+}
+
+export function entriesOf(resource: FhirObject): FhirObject[] {
+  return resource.resourceType === "Bundle" && Array.isArray(resource.entry) ? listOf(resource.entry) : [];
+}
+
+function indexBinaries(entries: FhirObject[]): Map<string, HeldBinary> {
+  const binaries = new Map<string, HeldBinary>();
+  for (const entry of entries) {
+    const resource = objectOf(entry.resource);
+    if (resource.resourceType !== "Binary") continue;
+    const held = { resource };
+    if (typeof entry.fullUrl === "string") binaries.set(entry.fullUrl, held);
+    if (typeof resource.id === "string") binaries.set(`Binary/${resource.id}`, held);
+  }
+  return binaries;
+}
+
+/** Every resource of a note's type, whether it is the root or in Bundles at any depth. */
+export function findNotes(root: object): Note[] {
+  const notes: Note[] = [];
+  const visit = (found: Note): void => {
+    const { resource, place } = found;
+    if ((NOTE_TYPES as readonly unknown[]).includes(resource.resourceType)) notes.push(found);
+    const entries = entriesOf(resource);
+    if (entries.length === 0) return;
+    if (found.bundles.length >= LIMITS.resourceDepth) {
+      throw new InputError(`Bundles are nested more than ${LIMITS.resourceDepth} deep`);
+    }
+    const bundles = [{ bundle: resource, binaries: indexBinaries(entries) }, ...found.bundles];
+    entries.forEach((entry, index) => {
+      const fullUrl = stringOf(entry.fullUrl);
+      visit({ resource: objectOf(entry.resource), place: `${place}.entry[${index}].resource`, fullUrl, bundles });
+    });
+  };
+  visit({ resource: root as FhirObject, place: String((root as FhirObject).resourceType), bundles: [] });
+  return notes;
+}
+
+function addSections(
+  parent: FhirObject,
+  path: string,
+  title: string | undefined,
+  depth: number,
+  to: NarrativeElement[],
+): void {
+  if (parent.text !== undefined)
+    to.push({ kind: "xhtml", path: `${path}.text`, section: title, value: objectOf(parent.text).div });
+  listOf(parent.section).forEach((section, index) => {
+    const sectionPath = `${path}.section[${index}]`;
+    if (depth >= LIMITS.resourceDepth) to.push({ kind: "too-deep", path: sectionPath });
+    else addSections(section, sectionPath, stringOf(section.title) ?? wordsOf(section.code) ?? title, depth + 1, to);
+  });
+}
+
+/** The elements of a note that hold narrative, in document order. */
+export function narrativeElements(note: FhirObject): NarrativeElement[] {
+  if (note.resourceType === "DocumentReference") {
+    return listOf(note.content).map(({ attachment }, index) => ({
+      kind: "attachment",
+      path: `DocumentReference.content[${index}].attachment`,
+      attachment,
+    }));
+  }
+  const elements: NarrativeElement[] = [];
+  if (note.resourceType === "Composition") addSections(note, "Composition", undefined, 0, elements);
+  else {
+    if ("conclusion" in note)
+      elements.push({ kind: "string", path: "DiagnosticReport.conclusion", value: note.conclusion });
+    listOf(note.presentedForm).forEach((attachment, index) => {
+      elements.push({ kind: "attachment", path: `DiagnosticReport.presentedForm[${index}]`, attachment });
+    });
+  }
+  return elements;
+}
+
+/** The kind of note, in words. */
+export function documentTypeOf(note: FhirObject): string | undefined {
+  return wordsOf(note.resourceType === "DiagnosticReport" ? note.code : note.type) ?? stringOf(note.title);
+}
+
+/** What a list of types may call the note, in lower case: its resource type, and each `code` and `system|code`. */
+export function typeNamesOf(note: FhirObject): string[] {
+  const codings = listOf(objectOf(note.type ?? note.code).coding);
+  const codes = codings.flatMap(({ system, code }) => [code, `${system}|${code}`]);
+  return [note.resourceType, ...codes].map((name) => String(name).toLowerCase());
+}
+
+/** Whom the note is about: a reference, or else `system|value` of an identifier. */
+export function patientOf(note: FhirObject): string | undefined {
+  const { reference, identifier } = objectOf(listOf(note.subject)[0]);
+  const { system, value } = objectOf(identifier);
+  return stringOf(reference) ?? (stringOf(value) && `${stringOf(system) ?? ""}|${value}`);
+}
+
+/** The Bundle that makes a document of this note, if any. Its labels and language hold for all that it contains. */
+export function documentOf(note: Note): FhirObject {
+  return objectOf(note.bundles.find(({ bundle }) => bundle.type === "document")?.bundle);
+}

@@ -1,0 +1,94 @@
+import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
+import type { Outcome } from "../narrative/outcome.ts";
+import type { NarrativeOptions } from "./attachment.ts";
+import { unitCounter } from "./code-points.ts";
+import { type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
+import { ABBREVIATION_URL, digestOf, ENRICHMENT_URL } from "./extensions.ts";
+import { readElement } from "./narratives.ts";
+import { findNotes, narrativeElements } from "./notes.ts";
+
+/** What Longhand's extensions say of one narrative. */
+export interface StoredNarrative {
+  /** FHIRPath of the note from the root: `Bundle.entry[2].resource`, or the type when the note is the root. */
+  place: string;
+  path: string;
+  modelVersion: string;
+  outcome: Outcome;
+  /** The text that was annotated. Absent when it cannot be had, or has changed since. */
+  text?: string;
+  /** The narrative was changed or removed after it was annotated, so its abbreviations no longer hold. */
+  isStale: boolean;
+  /** In order. Offsets are UTF-16 units of `text`; without `text` they are the stored code points. */
+  abbreviations: Abbreviation[];
+}
+
+export function partsOf(parent: FhirObject, url: string): FhirObject[] {
+  return listOf(parent.extension).filter((part) => part.url === url);
+}
+
+export function partOf(parent: FhirObject, url: string): FhirObject {
+  return objectOf(partsOf(parent, url)[0]);
+}
+
+function readingOf(parent: FhirObject): Reading {
+  const expansion = stringOf(partOf(parent, "expansion").valueString) ?? "";
+  const cui = stringOf(objectOf(partOf(parent, "concept").valueCoding).code);
+  return { expansion, ...(cui && { cui }), confidence: Number(partOf(parent, "confidence").valueDecimal) };
+}
+
+function mentionsOf(extension: FhirObject, unitsBefore: (codePoints: number) => number): Abbreviation[] {
+  const isResolved = partOf(extension, "status").valueCode === "resolved";
+  const [best, ...alternatives] = (isResolved ? [extension] : partsOf(extension, "candidate")).map(readingOf);
+  const meaning = {
+    text: stringOf(partOf(extension, "text").valueString) ?? "",
+    status: isResolved ? ("resolved" as const) : ("uncertain" as const),
+    ...best,
+    ...(partOf(extension, "errorProne").valueBoolean === true && { errorProne: true as const }),
+    ...(!isResolved && { alternatives }),
+  };
+  return partsOf(extension, "span").map((span) => {
+    const offset = Number(partOf(span, "offset").valueInteger);
+    const length = Number(partOf(span, "length").valueInteger);
+    return { start: unitsBefore(offset), end: unitsBefore(offset + length), ...meaning };
+  });
+}
+
+function abbreviationsByPath(note: FhirObject): Map<unknown, FhirObject[]> {
+  const groups = new Map<unknown, FhirObject[]>();
+  for (const extension of partsOf(note, ABBREVIATION_URL)) {
+    const path = partOf(extension, "path").valueString;
+    if (!groups.get(path)?.push(extension)) groups.set(path, [extension]);
+  }
+  return groups;
+}
+
+/** Reads Longhand's extensions back from a resource or Bundle, with the text that they describe. */
+export async function readEnrichment(resource: object, options: NarrativeOptions = {}): Promise<StoredNarrative[]> {
+  const stored: StoredNarrative[] = [];
+  for (const note of findNotes(resource)) {
+    const marker = partOf(note.resource, ENRICHMENT_URL);
+    const modelVersion = stringOf(partOf(marker, "model").valueString) ?? "";
+    const elements = new Map(narrativeElements(note.resource).map((element) => [element.path, element]));
+    const extensions = abbreviationsByPath(note.resource);
+    for (const entry of partsOf(marker, "narrative")) {
+      const path = stringOf(partOf(entry, "path").valueString) ?? "";
+      const digest = stringOf(partOf(entry, "digest").valueString);
+      const element = elements.get(path);
+      const now = digest && element ? await readElement(element, note, options) : "no-content";
+      const text = typeof now !== "string" && digestOf(now.text) === digest ? now.text : undefined;
+      const isOutOfReach = now === "not-fetched" || now === "restricted" || now === "access-denied";
+      const unitsBefore = unitCounter(text ?? "");
+      const abbreviations = (extensions.get(path) ?? []).flatMap((extension) => mentionsOf(extension, unitsBefore));
+      stored.push({
+        place: note.place,
+        path,
+        modelVersion,
+        outcome: partOf(entry, "outcome").valueCode as Outcome,
+        ...(text !== undefined && { text }),
+        isStale: digest !== undefined && text === undefined && !isOutOfReach,
+        abbreviations: abbreviations.sort((a, b) => a.start - b.start),
+      });
+    }
+  }
+  return stored;
+}

@@ -1,0 +1,205 @@
+import { PLAIN_WORD } from "../../lexicon/lexicon.ts";
+import { ANY_NUMBER, shortFormKey, withoutDots } from "../../lexicon/short-form.ts";
+import { wordingKey } from "../../lexicon/wording.ts";
+import { type FormRecord, type Model, readFormRecord, type SenseRecord, type Variant } from "../../model/model.ts";
+import { foldText } from "../../text/characters.ts";
+import type { Tokens } from "../../text/tokens.ts";
+import type { AnnotatorSettings, Locale } from "../settings.ts";
+import { priorScores } from "./prior-scores.ts";
+
+/** The chances of a form's senses before any context is read. The last is that of an unlisted sense. */
+export interface Priors {
+  chances: number[];
+  /** What the scorer starts from. */
+  scores: number[];
+  favourite: number;
+  /** The sense that no context could outweigh, if there is one. */
+  certain: number | undefined;
+  /** The lexicon has the form written in just this way. */
+  isListed: boolean;
+  /** For a form that is mostly abbreviated in capitals: 1 when it is written so, −1 in small letters. Otherwise 0. */
+  capitals: number;
+}
+
+export interface Form extends FormRecord {
+  index: number;
+  /** The index of the sense "not an abbreviation", or -1. */
+  plain: number;
+  isGenerative: boolean;
+  isSlashed: boolean;
+  /** For each sense, 1 if it is British and −1 if it is American. Absent when none is either. */
+  countries: number[] | undefined;
+  /** By written variant; `null` where it is no abbreviation. */
+  known: Map<string, Priors | null>;
+  /** For text written in capitals, where case says nothing. */
+  caseless?: Priors | null;
+  /** The same as `known`, by the kind of a one-token mention, which saves cutting out its text. */
+  byKind: (Priors | null | undefined)[];
+  wordings?: string[];
+}
+
+/** The lexicon's priors are for notes of which a fifth are British. */
+const LOCALE_FACTORS: Record<Locale, { us: number; uk: number }> = {
+  US: { us: 1, uk: 0.2 },
+  UK: { us: 0.1, uk: 8 },
+};
+const LEAST_CHANCE = 0.0005;
+const CERTAIN = 0.995;
+const SURELY_PLAIN = 0.998;
+const SELDOM_PLAIN = 0.45;
+/** How likely an unlisted meaning is when the case is not one that the lexicon lists. */
+const UNLISTED_IN_OTHER_CASE = 0.1;
+
+/** Decodes the model's forms as they are met, and works out their priors under a site's settings. */
+export class Forms {
+  readonly #model: Model;
+  readonly #settings: AnnotatorSettings;
+  readonly #forms: (Form | undefined)[];
+
+  constructor(model: Model, settings: AnnotatorSettings) {
+    this.#model = model;
+    this.#settings = settings;
+    this.#forms = new Array(model.firstSense.length);
+  }
+
+  get(index: number): Form {
+    let form = this.#forms[index];
+    if (!form) {
+      const { key, senses, variants, unlisted, errorProne, valueDigits } = readFormRecord(this.#model, index);
+      form = {
+        key,
+        senses: senses.map(withEveryField),
+        variants,
+        unlisted,
+        errorProne,
+        valueDigits,
+        index,
+        plain: senses.findIndex(({ expansion }) => expansion === PLAIN_WORD),
+        isGenerative: key.includes(ANY_NUMBER),
+        isSlashed: /^[a-z]+(?:\/[a-z]+)+$/.test(key),
+        countries: countriesOf(senses),
+        known: new Map(),
+        caseless: undefined,
+        byKind: [undefined, undefined, undefined],
+        wordings: undefined,
+      };
+      this.#forms[index] = form;
+    }
+    return form;
+  }
+
+  /** The sense whose expansion has this `wordingKey`. */
+  senseWorded(form: Form, wording: string): SenseRecord | undefined {
+    form.wordings ??= form.senses.map(({ expansion }) => wordingKey(expansion));
+    return form.senses[form.wordings.indexOf(wording)];
+  }
+
+  /** For a mention of one word in small letters, title case or capitals, which its kind and the form spell. */
+  priorsByKind(form: Form, tokens: Tokens, token: number, isOrdinary: boolean): Priors | null {
+    const kind = tokens.kind[token];
+    if (form.byKind[kind] === undefined) form.byKind[kind] = this.priorsOf(form, tokens.slice(token), isOrdinary);
+    return form.byKind[kind];
+  }
+
+  /** `isOrdinary`: the corpus knows these letters as a word. */
+  priorsOf(form: Form, written: string, isOrdinary: boolean): Priors | null {
+    const variant = form.isGenerative ? written.replace(/\d+/g, ANY_NUMBER) : written;
+    let priors = form.known.get(variant);
+    if (priors === undefined) {
+      priors = this.#workOut(form, typedPlainly(variant), isOrdinary);
+      if (priors && isMostlyInCapitals(form)) priors.capitals = isCapitals(variant) ? 1 : -1;
+      form.known.set(variant, priors);
+    }
+    return priors;
+  }
+
+  caselessPriorsOf(form: Form, isOrdinary: boolean): Priors | null {
+    if (form.caseless === undefined) {
+      const isOnlyInCapitals = form.variants.every(({ written }) => isCapitals(written));
+      const isWord = isOrdinary && form.plain < 0 && isOnlyInCapitals;
+      form.caseless = isWord ? null : this.#finish(form, overall(form), form.unlisted, true);
+    }
+    return form.caseless;
+  }
+
+  #workOut(form: Form, written: string, isOrdinary: boolean): Priors | null {
+    const find = (text: string): number[] | undefined =>
+      form.variants.find((v) => typedPlainly(v.written) === text)?.priors;
+    const exact = find(written);
+    // A variant in capitals lists the plain word mostly for text in capitals, which has priors of its own.
+    const standsOut = exact && isCapitals(written) && written.length > 1 && exact[form.plain] < SELDOM_PLAIN;
+    if (exact) return this.#finish(form, standsOut ? lessPlain(form, exact, 20) : exact, form.unlisted, true);
+    const bare = withoutDots(written);
+    const lower = bare.toLowerCase();
+    const undotted = find(bare) ?? form.variants.find((v) => withoutDots(v.written) === bare)?.priors;
+    if (bare !== written) {
+      // No plain word has a dot inside it.
+      return this.#finish(form, lessPlain(form, undotted ?? overall(form), 1e4), form.unlisted, true);
+    }
+    const near = undotted ?? (isCapitals(bare) ? undefined : find(lower));
+    if (near) return this.#finish(form, near, form.unlisted, Boolean(undotted));
+    const unlisted = Math.max(form.unlisted, bare.length <= 3 ? UNLISTED_IN_OTHER_CASE : 0);
+    if (isCapitals(bare)) return this.#finish(form, lessPlain(form, overall(form), 20), unlisted, false);
+    if (isOrdinary && bare.slice(1) === lower.slice(1)) return null;
+    return this.#finish(form, overall(form), unlisted, false);
+  }
+
+  #finish(form: Form, listed: readonly number[], unlisted: number, isListed: boolean): Priors | null {
+    const weights = listed.map((chance, n) => this.#siteFactor(form, form.senses[n]) * Math.max(chance, LEAST_CHANCE));
+    const total = weights.reduce((sum, weight) => sum + weight);
+    const chances = [...weights.map((weight) => ((1 - unlisted) * weight) / (total || 1)), total ? unlisted : 1];
+    const isPlain = form.plain >= 0 && listed[form.plain] / listed.reduce((sum, chance) => sum + chance) > SURELY_PLAIN;
+    // A plain form of several tokens, such as `x-ray` or `1st`, is still matched, so that its parts are not.
+    if (isPlain && (form.senses.length > 1 || /^\p{L}+$/u.test(form.key))) return null;
+    const favourite = chances.indexOf(Math.max(...chances));
+    const certain = chances[favourite] >= CERTAIN ? favourite : undefined;
+    const scores = priorScores(chances, form.plain, this.#model.blend);
+    return { chances, scores, favourite, certain, isListed, capitals: 0 };
+  }
+
+  #siteFactor(form: Form, { expansion, tags }: SenseRecord): number {
+    const { locale, rules = [] } = this.#settings;
+    const isForbidden = rules.some(
+      (rule) =>
+        rule.action === "forbid" &&
+        shortFormKey(rule.abbreviation) === form.key &&
+        wordingKey(rule.expansion) === wordingKey(expansion),
+    );
+    if (isForbidden) return 0;
+    const country = tags?.find((tag) => tag === "us" || tag === "uk");
+    return locale && country ? LOCALE_FACTORS[locale][country] : 1;
+  }
+}
+
+const isCapitals = (written: string): boolean => written === written.toUpperCase();
+
+/** Look-alike characters, such as the two micro signs, made one, as the tokenizer makes them. Case is kept. */
+const typedPlainly = (written: string): string =>
+  written.replace(/[^ -~]/g, (sign) => (sign === sign.toLowerCase() ? foldText(sign) : foldText(sign).toUpperCase()));
+
+const lessPlain = ({ plain }: Form, chances: readonly number[], times: number): number[] =>
+  chances.map((chance, n) => (n === plain ? chance / times : chance));
+
+function isMostlyInCapitals({ key, variants, plain }: Form): boolean {
+  const abbreviated = ({ share, priors }: Variant): number => share * (1 - (priors[plain] ?? 0));
+  const balance = variants.reduce(
+    (sum, variant) => sum + (isCapitals(variant.written) ? 1 : -2) * abbreviated(variant),
+    0,
+  );
+  return key.length > 1 && balance > 0;
+}
+
+function countriesOf(senses: readonly SenseRecord[]): number[] | undefined {
+  const countries = senses.map(({ tags = [] }) => Number(tags.includes("uk")) - Number(tags.includes("us")));
+  return countries.some(Boolean) ? countries : undefined;
+}
+
+/** One object shape keeps the scorer's loop fast. */
+function withEveryField({ expansion, cui, tags, longForms, bias, scale, samples }: SenseRecord): SenseRecord {
+  return { expansion, cui, tags, longForms, bias, scale, samples };
+}
+
+/** The chance of each sense over all the ways in which the form is written. */
+function overall({ senses, variants }: FormRecord): number[] {
+  return senses.map((_, n) => variants.reduce((sum, { share, priors }) => sum + share * priors[n], 0));
+}

@@ -1,0 +1,28 @@
+import { InputError } from "../../io/input-error.ts";
+import { loadModel } from "../model/load.ts";
+import type { Annotator } from "./abbreviation.ts";
+import { createAnnotator } from "./annotator.ts";
+import { type AnnotatorSettings, LOCALES, type SiteRule } from "./settings.ts";
+
+export interface AnnotatorOptions extends Omit<AnnotatorSettings, "rules"> {
+  /** A model file or `s3://bucket/key`. The default is the starter model. */
+  model?: string;
+  /** The site's rules, or the path of their CSV or TSV file. */
+  rules?: string | readonly SiteRule[];
+}
+
+export async function readSettings({ locale, threshold, rules }: AnnotatorOptions): Promise<AnnotatorSettings> {
+  if (locale !== undefined && !LOCALES.includes(locale)) throw new InputError(`locale: use ${LOCALES.join(" or ")}`);
+  if (threshold !== undefined && !(threshold >= 0 && threshold <= 1)) {
+    throw new InputError("threshold: use a number from 0 to 1");
+  }
+  if (typeof rules !== "string") return { locale, threshold, rules };
+  const { readSiteRules } = await import("../lexicon/site-rules.ts");
+  return { locale, threshold, rules: await readSiteRules(rules) };
+}
+
+/** Loads a model and a site's rules. Open one annotator and keep it. */
+export async function openAnnotator(options: AnnotatorOptions = {}): Promise<Annotator> {
+  const settings = await readSettings(options);
+  return createAnnotator(await loadModel(options.model), settings);
+}

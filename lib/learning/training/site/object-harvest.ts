@@ -1,0 +1,74 @@
+// The harvests of labelled samples and of lexicons. Notes have `NoteHarvester`.
+import { shortFormKey } from "../../../language/lexicon/short-form.ts";
+import type { SiteLexicon } from "../../../language/lexicon/site-lexicon.ts";
+import { type Model, readFormRecords } from "../../../language/model/model.ts";
+import { isPlain } from "../draft-lexicon.ts";
+import { interpretSense, type LabelledSample } from "../labelled-samples.ts";
+import type { Harvest, LabelledRow } from "./harvest.ts";
+import { digestOf, patientDigest } from "./patients.ts";
+
+/** The characters kept on each side of a labelled mention: as many as its topic is read from. */
+const LABEL_REACH = 1200;
+
+function rowOf({ shortForm, sense, text, start, end, ...setting }: LabelledSample): LabelledRow {
+  const { cuis, wordings, section, documentType } = setting;
+  // A label's span may take in a bracket or a comma.
+  const inside = text.slice(start, end).toLowerCase().indexOf(shortForm.toLowerCase());
+  const [first, last] = inside < 0 ? [start, end] : [start + inside, start + inside + shortForm.length];
+  const from = Math.max(0, first - LABEL_REACH);
+  const kept = Buffer.from(text.slice(from, last + LABEL_REACH)).toString();
+  const patient = patientDigest(setting.patient, text);
+  const row = {
+    sense,
+    text: kept,
+    start: first - from,
+    end: last - from,
+    cuis,
+    wordings,
+    section,
+    documentType,
+    patient,
+  };
+  return {
+    ...row,
+    rank: digestOf([patient, sense, row.start, kept].join("\n")),
+    source: digestOf(JSON.stringify(row)),
+  };
+}
+
+/** Adds labelled samples to a harvest, except audits and those that `holdsBack` claims. */
+export async function harvestLabelled(
+  harvest: Harvest,
+  samples: AsyncIterable<LabelledSample> | Iterable<LabelledSample>,
+  holdsBack?: (sample: LabelledSample) => boolean,
+): Promise<void> {
+  for await (const sample of samples) {
+    const isDeidentified = sample.text.slice(sample.start, sample.end).includes("_%#");
+    if (sample.audit || isDeidentified || interpretSense(sample.sense).kind === "skip" || holdsBack?.(sample)) continue;
+    const row = rowOf(sample);
+    harvest.counts.labelled++;
+    harvest.labelled.offer(shortFormKey(row.text.slice(row.start, row.end)), row.rank, row.source, () => row);
+  }
+}
+
+/** Adds the senses of a spreadsheet, the Meta-Inventory or LRABR to a harvest. */
+export async function harvestLexicon(
+  harvest: Harvest,
+  lexicon: Exclude<SiteLexicon, { kind: "mrconso" }>,
+): Promise<void> {
+  for await (const entry of lexicon.entries) harvest.list({ ...entry, isBulk: lexicon.kind !== "spreadsheet" });
+}
+
+/** Adds to a harvest what MRCONSO says of each sense of the search model. */
+export async function harvestConcepts(
+  harvest: Harvest,
+  lexicon: Extract<SiteLexicon, { kind: "mrconso" }>,
+  search: Model,
+): Promise<void> {
+  harvest.useBasis(search.version);
+  const senses = readFormRecords(search).flatMap((form) => form.senses.filter((sense) => !isPlain(sense)));
+  for (const [n, check] of (await lexicon.checkCuis(senses)).entries()) {
+    if (check.verdict !== "not-found")
+      harvest.check({ ...check, expansion: senses[n].expansion, given: senses[n].cui });
+  }
+}

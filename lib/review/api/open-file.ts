@@ -1,0 +1,134 @@
+import { randomUUID } from "node:crypto";
+import { readResources } from "../../documents/fhir/stream.ts";
+import { OUTCOMES } from "../../documents/narrative/outcome.ts";
+import type { ReadOptions } from "../../documents/narrative/read.ts";
+import { asFhirFile } from "../../documents/notes/note-file.ts";
+import { type NotePassage, passagesOf, placeInNarrative, placeInPassage } from "../../documents/notes/passages.ts";
+import { InputError } from "../../io/input-error.ts";
+import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
+import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
+import { overlaps, type Span } from "../../language/text/span.ts";
+import type { Correction } from "../../service/stack/corrections.ts";
+import type { Services } from "../../service/stack/services.ts";
+import { excerptOf, labelOf } from "./labels.ts";
+import type { Choice, FileView, Mark, MentionView, Place, SenseView } from "./views.ts";
+
+const LONGEST_SHORT_FORM = 40;
+
+export function sensesOf(mention: Abbreviation | undefined): SenseView[] {
+  if (mention?.expansion === undefined) return [];
+  const { expansion, cui, confidence, alternatives = [] } = mention;
+  return [{ expansion, cui, confidence }, ...alternatives];
+}
+
+/** The senses of a form that the model took for a plain word, asked for where it must be an abbreviation. */
+function listedSenses(annotator: Annotator, form: string): SenseView[] {
+  const mentions = annotator.annotate(`with ${form.toUpperCase()} today`, { alternatives: "all" });
+  return sensesOf(mentions.find(({ text }) => text === form.toUpperCase())).map(({ expansion, cui }) => ({
+    expansion,
+    cui,
+  }));
+}
+
+/** With offsets in the passage. */
+async function correctionsIn(passage: NotePassage, services: Services): Promise<Correction[]> {
+  return (await (await services.corrections()).of(passage.digest)).flatMap((correction) => {
+    const span = placeInPassage(passage, correction.place);
+    return span ? { ...correction, ...span } : [];
+  });
+}
+
+/** A file that the page shows. It is held in memory, so that a long note is sent and annotated once. */
+export class OpenFile {
+  readonly id: string = randomUUID();
+  readonly name: string;
+  readonly fhir: Buffer;
+  readonly #passages: NotePassage[] = [];
+  readonly #problems: string[] = [];
+  #annotated: { by: Annotator; mentions: Abbreviation[][] } | undefined;
+
+  private constructor(name: string, fhir: Buffer) {
+    this.name = name;
+    this.fhir = fhir;
+  }
+
+  static async read(bytes: Uint8Array, name: string, options: ReadOptions): Promise<OpenFile> {
+    const file = new OpenFile(name, await asFhirFile(bytes, name));
+    const resources = readResources([file.fhir], { name, onProblem: ({ message }) => file.#problems.push(message) });
+    for await (const resource of resources) {
+      for await (const item of passagesOf(resource, options)) {
+        if ("outcome" in item) file.#problems.push(`${item.path}: ${OUTCOMES[item.outcome]}`);
+        else file.#passages.push(item);
+      }
+    }
+    if (file.#passages.length + file.#problems.length > 0) return file;
+    throw new InputError(`${name}: holds no DocumentReference, Composition or DiagnosticReport with text`);
+  }
+
+  async view(services: Services): Promise<FileView> {
+    const annotator = await services.annotator();
+    const mentions = this.#mentions(annotator);
+    const passages: FileView["passages"] = [];
+    for (const [index, passage] of this.#passages.entries()) {
+      const corrected = await correctionsIn(passage, services);
+      const marks = mentions[index]
+        .filter((mention) => !corrected.some((correction) => overlaps(correction, mention)))
+        .map(({ start, end, status, expansion }): Mark => ({ start, end, status, expansion }));
+      for (const { start, end, sense } of corrected) {
+        marks.push(
+          sense === PLAIN_WORD ? { start, end, status: "word" } : { start, end, status: "corrected", expansion: sense },
+        );
+      }
+      const { note, documentType, section, text } = passage;
+      passages.push({ note, documentType, section, text, marks: marks.sort((a, b) => a.start - b.start) });
+    }
+    return { id: this.id, name: this.name, model: annotator.modelVersion, passages, problems: this.#problems };
+  }
+
+  async mention(services: Services, place: Place): Promise<MentionView> {
+    const annotator = await services.annotator();
+    const passage = this.#passageAt(place);
+    const isHere = ({ start, end }: Span): boolean => start === place.start && end === place.end;
+    const mention = this.#mentions(annotator)[place.passage].find(isHere);
+    const correction = (await correctionsIn(passage, services)).find(isHere);
+    const { shortForm, text, start, section, documentType } = excerptOf(passage, place);
+    // Evidence costs ten times the annotation, so it is sought only near the mention that is asked about.
+    const explained =
+      mention &&
+      annotator.annotate(text, { section, documentType, evidence: true }).find((near) => near.start === start);
+    return {
+      text: shortForm,
+      status: mention?.status,
+      senses: mention ? sensesOf(mention) : listedSenses(annotator, shortForm),
+      evidence: (explained?.expansion === mention?.expansion && explained?.evidence) || [],
+      errorProne: mention?.errorProne,
+      correction: correction && { sense: correction.sense, cui: correction.cuis?.[0] },
+    };
+  }
+
+  /** Saves a correction, or without a choice undoes it. */
+  async correct(services: Services, at: Place, choice: Choice | undefined): Promise<void> {
+    const passage = this.#passageAt(at);
+    const place = placeInNarrative(passage, at);
+    if (!place) throw new InputError("An abbreviation cannot run across paragraphs or cells");
+    const correction = choice && { ...excerptOf(passage, at), ...labelOf(choice.sense, choice.cui), place };
+    await (await services.corrections()).replace(passage.digest, place, correction);
+  }
+
+  #mentions(annotator: Annotator): Abbreviation[][] {
+    if (this.#annotated?.by !== annotator) {
+      const mentions = this.#passages.map(({ text, section, documentType }) =>
+        annotator.annotate(text, { section, documentType, alternatives: "all" }),
+      );
+      this.#annotated = { by: annotator, mentions };
+    }
+    return this.#annotated.mentions;
+  }
+
+  #passageAt({ passage: index, start, end }: Place): NotePassage {
+    const passage = this.#passages[index];
+    const form = passage && end <= passage.text.length ? passage.text.slice(start, end) : "";
+    if (form !== "" && form === form.trim() && form.length <= LONGEST_SHORT_FORM) return passage;
+    throw new InputError(`Select an abbreviation of at most ${LONGEST_SHORT_FORM} characters`);
+  }
+}

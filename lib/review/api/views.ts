@@ -1,0 +1,111 @@
+// What the server sends to the page. Offsets are UTF-16 units in the text that comes with them.
+import type { Reading, Status } from "../../language/annotate/abbreviation.ts";
+import type { Proportion } from "../audits/wilson.ts";
+
+export interface Mark {
+  start: number;
+  end: number;
+  /** `word`: corrected to "not an abbreviation". */
+  status: Status | "corrected" | "word";
+  expansion?: string;
+}
+
+export interface PassageView {
+  note: string;
+  documentType?: string;
+  section?: string;
+  text: string;
+  marks: Mark[];
+}
+
+export interface FileView {
+  id: string;
+  name: string;
+  model: string;
+  passages: PassageView[];
+  /** What was not read, and why. */
+  problems: string[];
+}
+
+/** A span of one passage of an open file. */
+export interface Place {
+  file: string;
+  passage: number;
+  start: number;
+  end: number;
+}
+
+/** A sense with no confidence is one that the model knows but did not weigh here. */
+export type SenseView = Omit<Reading, "confidence"> & { confidence?: number };
+
+/** What a person chose. The sense `(word)` says "not an abbreviation". */
+export interface Choice {
+  sense: string;
+  cui?: string;
+}
+
+export interface MentionView {
+  text: string;
+  /** The model's own. Absent where it saw no abbreviation. */
+  status?: Status;
+  /** Best first. */
+  senses: SenseView[];
+  evidence: string[];
+  errorProne?: boolean;
+  correction?: Choice;
+}
+
+interface StackView {
+  model: string;
+  samples: string[];
+  /** Where an audit draws from. Absent when it draws from the samples. */
+  auditedNotes?: string;
+}
+
+export interface RetrainView {
+  verdict: "promoted" | "refused" | "waiting" | "unchanged";
+  reason: string;
+  checks: { name: string; size: number; current: number; candidate: number; passed: boolean }[];
+  changes: { shortForm: string; from: string; to: string; count: number }[];
+  /** What could not be read. */
+  problems: string[];
+}
+
+export interface AuditView {
+  id: string;
+  model: string;
+  population: number;
+  size: number;
+  labelled: number;
+  all: Proportion;
+  resolved: Proportion;
+  /** What could not be read, when the sample has just been drawn. */
+  unread?: string[];
+  /** Absent when every item has a label and none was asked for. */
+  item?: {
+    index: number;
+    before: string;
+    text: string;
+    after: string;
+    section?: string;
+    senses: SenseView[];
+    /** `null` for "cannot tell". */
+    label?: Choice | null;
+  };
+}
+
+/** The page's calls: what each takes, and what it answers. */
+export interface Calls {
+  stack: [Record<string, never>, StackView];
+  sample: [{ name: string }, FileView];
+  file: [{ file: string }, FileView];
+  /** The enriched file. */
+  fhir: [{ file: string }, Uint8Array];
+  mention: [Place, MentionView];
+  /** Without a choice, the correction is undone. */
+  correct: [Place & { choice?: Choice }, FileView];
+  retrain: [Record<string, never>, RetrainView];
+  audit: [{ index?: number }, AuditView | null];
+  draw: [{ size: number }, AuditView];
+  label: [{ audit: string; index: number; choice: Choice | null }, AuditView];
+}

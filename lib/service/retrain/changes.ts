@@ -1,0 +1,50 @@
+import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
+import { shortFormKey, withoutDots } from "../../language/lexicon/short-form.ts";
+import type { Examiner, Question } from "./examiner.ts";
+
+/** Every word of it is in one of the two models, and none is taken from a note. */
+export interface Change {
+  shortForm: string;
+  from: string;
+  to: string;
+  /** The mentions that change so, in the sampled notes and the labelled mentions. */
+  count: number;
+}
+
+const MOST_CHANGES = 50;
+
+function outcomeOf(examiner: Examiner, key: string, mention: Abbreviation | undefined): string {
+  if (!mention) return "(not an abbreviation)";
+  if (mention.status !== "resolved") return `(${mention.status})`;
+  const sense = examiner.formOf(key)?.senses.find(({ expansion }) => expansion === mention.expansion);
+  return sense?.expansion ?? "(as the note defines it)";
+}
+
+/** What a reader of the notes would see change, the most frequent first. */
+export function findChanges(
+  current: Examiner,
+  candidate: Examiner,
+  notes: readonly { text: string }[],
+  labelled: readonly Question[],
+): Change[] {
+  const changes = new Map<string, Change>();
+  const compare = (before: Abbreviation | undefined, after: Abbreviation | undefined): void => {
+    const written = (after ?? before)?.text;
+    if (written === undefined || (before?.status === after?.status && before?.expansion === after?.expansion)) return;
+    const key = shortFormKey(written);
+    const variants = (candidate.formOf(key) ?? current.formOf(key))?.variants.map((variant) => variant.written);
+    const [from, to] = [outcomeOf(current, key, before), outcomeOf(candidate, key, after)];
+    if (!variants || from === to) return;
+    const shortForm = variants.find((variant) => variant === withoutDots(written)) ?? variants[0];
+    const name = [shortForm, from, to].join("\n");
+    changes.set(name, { shortForm, from, to, count: (changes.get(name)?.count ?? 0) + 1 });
+  };
+  for (const { text } of notes) {
+    const [before, after] = [current, candidate].map(
+      ({ annotator }) => new Map(annotator.annotate(text).map((mention) => [mention.start, mention])),
+    );
+    for (const start of new Set([...before.keys(), ...after.keys()])) compare(before.get(start), after.get(start));
+  }
+  for (const question of labelled) compare(current.mentionAt(question), candidate.mentionAt(question));
+  return [...changes.values()].sort((a, b) => b.count - a.count).slice(0, MOST_CHANGES);
+}

@@ -1,0 +1,81 @@
+import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
+import { createAnnotator } from "../../language/annotate/annotator.ts";
+import type { AnnotatorSettings } from "../../language/annotate/settings.ts";
+import { findKey } from "../../language/lexicon/form-trie.ts";
+import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
+import { shortFormKey } from "../../language/lexicon/short-form.ts";
+import { type FormRecord, type Model, readFormRecord } from "../../language/model/model.ts";
+import { ABSENT } from "../../language/text/int-table.ts";
+import { overlaps } from "../../language/text/span.ts";
+import { Tokens } from "../../language/text/tokens.ts";
+import { acceptorOf } from "../../learning/evaluation/accepted-wordings.ts";
+import { interpretSense, type LabelledSample } from "../../learning/training/labelled-samples.ts";
+import { findSense } from "../../learning/training/site/same-sense.ts";
+
+/** A labelled mention. */
+export type Question = Omit<LabelledSample, "shortForm" | "patient">;
+
+export interface Answer {
+  /** The first choice, PLAIN_WORD where no abbreviation is seen, and absent for an unknown one. */
+  expansion?: string;
+  confidence: number;
+  isResolved: boolean;
+  isRight: boolean;
+}
+
+export const keyOf = ({ text, start, end }: Question): string => shortFormKey(text.slice(start, end));
+
+/** Puts questions to one model. Site rules are left out: they would hide what the model has learned. */
+export class Examiner {
+  readonly annotator: Annotator;
+  readonly #model: Model;
+  readonly #tokens: Tokens;
+  readonly #forms = new Map<string, FormRecord | undefined>();
+  readonly #answers = new Map<Question, Answer>();
+
+  constructor(model: Model, { locale, threshold }: AnnotatorSettings) {
+    this.annotator = createAnnotator(model, { locale, threshold });
+    this.#model = model;
+    this.#tokens = new Tokens(model.vocabulary);
+  }
+
+  formOf(key: string): FormRecord | undefined {
+    if (!this.#forms.has(key)) {
+      const index = findKey(this.#model, key);
+      this.#forms.set(key, index === ABSENT ? undefined : readFormRecord(this.#model, index));
+    }
+    return this.#forms.get(key);
+  }
+
+  /** The model's own wording of a sense of a form, if it has that sense. */
+  wordingOf(key: string, wordings: readonly string[], cui?: string): string | undefined {
+    const senses = this.formOf(key)?.senses ?? [];
+    return senses[findSense(senses, wordings, cui, this.#tokens)]?.expansion;
+  }
+
+  /** Whether an expansion is the labelled sense, in the label's words or the model's. */
+  isLabelled(question: Question, expansion: string | undefined): boolean {
+    const label = interpretSense(question.sense);
+    if (label.kind !== "wording") return expansion === PLAIN_WORD;
+    const wordings = [label.wording, ...(question.wordings ?? [])];
+    if (expansion === undefined || acceptorOf(wordings)(expansion)) return expansion !== undefined;
+    return expansion === this.wordingOf(keyOf(question), wordings, question.cuis?.[0]);
+  }
+
+  mentionAt(question: Question): Abbreviation | undefined {
+    const { text, section, documentType } = question;
+    return this.annotator.annotate(text, { section, documentType }).find((mention) => overlaps(mention, question));
+  }
+
+  answer(question: Question): Answer {
+    let answer = this.#answers.get(question);
+    if (!answer) {
+      const mention = this.mentionAt(question);
+      const expansion = mention ? mention.expansion : PLAIN_WORD;
+      const isRight = this.isLabelled(question, expansion);
+      answer = { expansion, confidence: mention?.confidence ?? 0, isResolved: mention?.status === "resolved", isRight };
+      this.#answers.set(question, answer);
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,51 @@
+import manifest from "../../../package.json" with { type: "json" };
+import { InputError } from "../../io/input-error.ts";
+import type { ObjectInfo, ObjectStore } from "../../io/stores/object-store.ts";
+import { openSiteLexicon } from "../../language/lexicon/site-lexicon.ts";
+import type { Model } from "../../language/model/model.ts";
+import { Harvest } from "../../learning/training/site/harvest.ts";
+import { HARVEST_FORMAT } from "../../learning/training/site/harvest-file.ts";
+import { harvestLexicon } from "../../learning/training/site/object-harvest.ts";
+import { searchModel } from "../../learning/training/site/search-model.ts";
+import type { Config } from "../stack/config.ts";
+import { openObjects, shortDigest, sourceOf } from "./training-objects.ts";
+
+/** What every harvest of a run rests on: the base model and the site's lexicons. */
+export interface Groundwork {
+  base: Model;
+  /** The lexicons' senses. */
+  lexicon: Harvest;
+  search: Model;
+  allowRestricted: boolean;
+  /** Equal when harvesting an object would give the same. */
+  basis: string;
+  /** The objects that are done with. MRCONSO is not among them: like notes, it is searched with `search`. */
+  sources: string[];
+  /** Why a lexicon could not be read. */
+  faults: string[];
+}
+
+export async function layGroundwork(
+  store: ObjectStore,
+  lexicons: readonly ObjectInfo[],
+  base: Model,
+  { allowRestricted }: Config,
+): Promise<Groundwork> {
+  const lexicon = new Harvest();
+  const sources: string[] = [];
+  const faults: string[] = [];
+  for await (const object of openObjects(store, lexicons)) {
+    try {
+      const opened = await openSiteLexicon(object.bytes, object.key);
+      if (opened.kind === "mrconso") continue;
+      await harvestLexicon(lexicon, opened);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(error.message);
+    }
+    sources.push(sourceOf(object));
+  }
+  const search = searchModel(base, lexicon);
+  const basis = shortDigest(manifest.version, HARVEST_FORMAT, search.version, allowRestricted);
+  return { base, lexicon, search, allowRestricted, basis, sources, faults };
+}

@@ -1,0 +1,121 @@
+import type { ObjectStore } from "../../io/stores/object-store.ts";
+import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
+import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
+import { overlaps, type Span } from "../../language/text/span.ts";
+import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
+import { CORRECTIONS } from "./layout.ts";
+import { editRecords, storedRecords } from "./review-records.ts";
+
+/** As often as the live model is looked for. */
+const RECHECK_MS = 30_000;
+const OBJECT_NAME = /^([0-9a-f]{64})\.jsonl$/;
+
+/** A person's word on one mention: a labelled sample for retraining, and its place in the narrative's text. */
+export interface Correction extends LabelledSample {
+  place: Span;
+}
+
+const keyOf = (digest: string): string => `${CORRECTIONS}${digest}.jsonl`;
+
+/** A correction displaces whatever it overlaps. Its confidence is 1, which no model claims. */
+function applyCorrections(mentions: Abbreviation[], corrections: readonly Correction[]): Abbreviation[] {
+  if (corrections.length === 0) return mentions;
+  const kept = mentions.filter((mention) => !corrections.some(({ place }) => overlaps(place, mention)));
+  for (const { place, shortForm, sense, cuis } of corrections) {
+    if (sense === PLAIN_WORD) continue;
+    const isErrorProne = mentions.some((mention) => mention.errorProne && overlaps(place, mention));
+    kept.push({
+      ...place,
+      text: shortForm,
+      status: "resolved",
+      expansion: sense,
+      ...(cuis?.[0] && { cui: cuis[0] }),
+      confidence: 1,
+      ...(isErrorProne && { errorProne: true }),
+    });
+  }
+  return kept.sort((a, b) => a.start - b.start);
+}
+
+/** One object for each corrected narrative, named by its digest, so a listing tells which narratives have any. */
+export class Corrections {
+  readonly #store: ObjectStore;
+  readonly #onUnreachable: (error: unknown) => void;
+  readonly #corrected = new WeakMap<Annotator, Annotator>();
+  #digests: Set<string> | undefined;
+  #listing: Promise<this> | undefined;
+  #listedAt = 0;
+
+  /** When the store does not answer, the last listing goes on serving and `onUnreachable` is told. */
+  constructor(store: ObjectStore, onUnreachable: (error: unknown) => void) {
+    this.#store = store;
+    this.#onUnreachable = onUnreachable;
+  }
+
+  /** Learns which narratives have corrections, unless it did so lately. */
+  listed(): Promise<this> {
+    if (!this.#listing || Date.now() - this.#listedAt >= RECHECK_MS) {
+      this.#listedAt = Date.now();
+      this.#listing = this.#list().catch((error) => {
+        if (this.#digests) {
+          this.#onUnreachable(error);
+          return this;
+        }
+        // A cold function fails instead: it would overwrite corrected annotations.
+        this.#listing = undefined;
+        throw error;
+      });
+    }
+    return this.#listing;
+  }
+
+  /** As of the last listing. Only a narrative that has corrections costs a read. */
+  async of(digest: string): Promise<Correction[]> {
+    return this.#digests?.has(digest) ? storedRecords<Correction>(this.#store, keyOf(digest), "place") : [];
+  }
+
+  /** Removes the corrections that overlap a place, and puts a new one there if one is given. */
+  async replace(digest: string, place: Span, correction?: Correction): Promise<void> {
+    await editRecords<Correction>(this.#store, keyOf(digest), "place", (stored) => [
+      ...stored.filter((other) => !overlaps(other.place, place)),
+      ...(correction ? [correction] : []),
+    ]);
+    // A listing that is under way may have passed this key already.
+    await this.listed();
+    this.#digests?.add(digest);
+  }
+
+  /** Whether any narrative has corrections at this moment. */
+  async exist(): Promise<boolean> {
+    for await (const _ of this.#store.list(CORRECTIONS)) return true;
+    return false;
+  }
+
+  /** Deletes a narrative's corrections, and with them their excerpts of its text. */
+  async forget(digest: string): Promise<void> {
+    // A digest can come from a note's marker, which anyone who edits the note may have written.
+    if (OBJECT_NAME.test(`${digest}.jsonl`)) await this.#store.delete(keyOf(digest));
+    this.#digests?.delete(digest);
+  }
+
+  /** Its `annotate` stays the model's own, which an audit measures. Enriching applies its `correct`. */
+  over(annotator: Annotator): Annotator {
+    const corrected: Annotator = this.#corrected.get(annotator) ?? {
+      modelVersion: annotator.modelVersion,
+      annotate: (text, options) => annotator.annotate(text, options),
+      correct: async (digest, mentions) => applyCorrections(mentions, await this.of(digest)),
+    };
+    this.#corrected.set(annotator, corrected);
+    return corrected;
+  }
+
+  async #list(): Promise<this> {
+    const digests = new Set<string>();
+    for await (const { key } of this.#store.list(CORRECTIONS)) {
+      const digest = OBJECT_NAME.exec(key.slice(CORRECTIONS.length))?.[1];
+      if (digest) digests.add(digest);
+    }
+    this.#digests = digests;
+    return this;
+  }
+}

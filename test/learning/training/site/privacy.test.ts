@@ -1,0 +1,73 @@
+import { expect, it } from "vitest";
+import {
+  BAG,
+  idOf,
+  LEFT,
+  RIGHT,
+  SECOND_LEFT,
+  SECOND_RIGHT,
+  slotOf,
+} from "../../../../lib/language/annotate/score/context.ts";
+import { readDraft } from "../../../../lib/language/model/draft.ts";
+import { ABSENT, hashText, lookUp } from "../../../../lib/language/text/int-table.ts";
+import { labelled } from "../../../support/labelled.ts";
+import { train } from "../../../support/site-training.ts";
+import { LEXICON, PROTOCOL, siteNotes } from "../../../support/training-data.ts";
+
+const PLACES = ["ward", "clinic", "home", "theatre", "lounge", "office", "garden", "school"];
+
+/** Eight notes and eight labels with the word beside a sense, shared out among so many patients. */
+function trainWith(word, patients) {
+  const patient = (n) => `someone ${n % patients}`;
+  return train({
+    lexicons: [LEXICON],
+    notes: [
+      ...siteNotes(6),
+      ...PLACES.map((place, n) => ({
+        text: `In the ${place} ${word} ${PROTOCOL} ${word} began.`,
+        patient: patient(n),
+      })),
+    ],
+    labelled: PLACES.map((place, n) =>
+      labelled(`At the ${place} ${word} {ZQP} ${word} began.`, PROTOCOL, { patient: patient(n) }),
+    ),
+  });
+}
+
+const idIn = (model, word) => lookUp(model.vocabulary, hashText(word));
+
+function isWeighed(model, word) {
+  const features = readDraft(model)
+    .forms.at(-1)
+    .senses.flatMap(({ weights }) => [...weights.keys()]);
+  const holdsWord = (feature) => [BAG, LEFT, RIGHT, SECOND_LEFT, SECOND_RIGHT].includes(slotOf(feature));
+  return features.some((feature) => holdsWord(feature) && idOf(feature) === idIn(model, word));
+}
+
+it("holds a patient's name neither as text nor as a hash", async () => {
+  const { bytes, model, report } = await trainWith("Okwuosa okwuosa", 1);
+  expect(bytes.toString("latin1") + JSON.stringify(report)).not.toMatch(/okwuosa/i);
+  expect(idIn(model, "okwuosa")).toBe(ABSENT);
+  expect((await trainWith("Vantongeren vantongeren", 1)).model.version).toBe(model.version);
+});
+
+it.each([
+  ["a word that the model knows", "yellow"],
+  ["a word of the site's own", "zorbling"],
+])("learns %s from five patients, and not from four", async (_, word) => {
+  expect(isWeighed((await trainWith(word, 4)).model, word)).toBe(false);
+  expect(isWeighed((await trainWith(word, 5)).model, word)).toBe(true);
+});
+
+it("learns no number, identifier or new name, however many patients share it", async () => {
+  const first = await trainWith("Okwuosa 55501234 qzxv7731 kqzw-48213", 8);
+  const second = await trainWith("Vantongeren 90817263 wvxq4402 jqxz-90210", 8);
+  expect(first.model.version).toBe(second.model.version);
+});
+
+it("adds no form for a name that a reviewer marks as no abbreviation, or for an identifier", async () => {
+  const rows = [labelled("Seen with {OKWUOSA}.", "(word)"), labelled("Record {QX48213}.", "record number")];
+  const { bytes, report } = await train({ labelled: rows });
+  expect(report.addedForms).toBe(0);
+  expect(bytes.toString("latin1")).not.toMatch(/okwuosa|qx48213/i);
+});
