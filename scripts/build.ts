@@ -1,11 +1,11 @@
 // Bundles the command, its worker threads, the review page and the library into dist/, with the library's types.
 // Each file is replaced in one step, so a command may run meanwhile.
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
-import { crc32 } from "node:zlib";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { type BuildOptions, build } from "esbuild";
 import { packageFile } from "../lib/io/package-root.ts";
+import manifest from "../package.json" with { type: "json" };
 
 /** dist/NAME.js, from its source. They are CommonJS, which starts faster than ES modules: no top-level await. */
 const ENTRY_POINTS: Record<string, string> = {
@@ -13,22 +13,6 @@ const ENTRY_POINTS: Record<string, string> = {
   command: "lib/cli/main.ts",
   index: "lib/index.ts",
   "batch-worker": "lib/cli/batch/worker.ts",
-};
-
-/** Every run needs these, and finding a package on disk takes longer than running it. */
-const BUNDLED_PACKAGES = ["commander", "picocolors"];
-
-/** esbuild takes a required package for CommonJS, whose default export is the whole module. These are ES modules. */
-const defaultExports: Plugin = {
-  name: "default-exports",
-  setup({ onResolve, onLoad }): void {
-    const namespace = "default-export";
-    onResolve({ filter: /^(@middy\/core|p-limit)$/, namespace: "file" }, ({ path }) => ({ path, namespace }));
-    onLoad({ filter: /./, namespace }, ({ path }) => ({
-      contents: `export default require("${path}").default;`,
-      resolveDir: packageFile(""),
-    }));
-  },
 };
 
 const BIN = packageFile("dist/longhand.js");
@@ -45,47 +29,41 @@ function inAscii(code: string): string {
   return code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-async function bundle(options: BuildOptions): Promise<void> {
-  const { outputFiles } = await build({ ...options, bundle: true, write: false });
+/** Returns the packages that went into the bundles. */
+async function bundle(options: BuildOptions): Promise<Set<string>> {
+  const { outputFiles, metafile } = await build({ ...options, bundle: true, write: false, metafile: true });
   for (const { path, text } of outputFiles) replaceFile(path, path.endsWith(".js") ? inAscii(text) : text);
+  return new Set(
+    Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  );
 }
 
-/** Saves the bytecode of all that one short note runs through, for lib/cli/launcher.ts. */
-function saveBytecode(): void {
-  const path = packageFile(`dist/command-${crc32(readFileSync(packageFile("dist/command.js")))}.bytecode`);
-  const draft = `${path}.${process.pid}`;
-  const { status } = spawnSync(process.execPath, [BIN, "annotate"], {
-    input: "HPI: Pt with heart failure (HF), 98% on RA. Furosemide 40 mg PO q12h.\n",
-    env: { ...process.env, LONGHAND_SAVE_BYTECODE: draft },
-  });
-  if (status === 0) renameSync(draft, path);
-  rmSync(draft, { force: true });
-  for (const name of readdirSync(packageFile("dist"))) {
-    if (name.endsWith(".bytecode") && name !== basename(path)) rmSync(packageFile(`dist/${name}`), { force: true });
-  }
+/** Middy has its notice in its README, and no file of the licence. */
+function licenceOf(folder: string): string {
+  const file = ["LICENSE", "license"].map((name) => packageFile(`${folder}/${name}`)).find(existsSync);
+  const text = readFileSync(file ?? packageFile(`${folder}/README.md`), "utf8");
+  const notice = file ? text : /^## License\s+(.+)/m.exec(text)?.[1];
+  if (!notice) throw new Error(`${folder} is bundled, and its licence was not found`);
+  return `${folder.split("node_modules/").at(-1)}\n\n${notice.trim()}\n`;
 }
 
-await bundle({
+const bundled = await bundle({
   absWorkingDir: packageFile(""),
   entryPoints: ENTRY_POINTS,
   outdir: "dist",
-  packages: "external",
-  alias: Object.fromEntries(BUNDLED_PACKAGES.map((name) => [name, `./node_modules/${name}`])),
-  plugins: [defaultExports],
+  // An installed package has only its dependencies. The rest is bundled: what every run needs, since finding a package
+  // on disk takes longer than running it, and ES modules that CommonJS cannot require or take a default export from.
+  external: Object.keys(manifest.dependencies),
   format: "cjs",
   platform: "node",
-  target: "node20",
+  target: "node26",
   // What is imported lazily becomes a `require` that runs when it is first needed.
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "importMetaUrl" },
   banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 replaceFile(packageFile("dist/package.json"), '{ "type": "commonjs" }\n');
-replaceFile(
-  packageFile("dist/BUNDLED-LICENSES"),
-  BUNDLED_PACKAGES.map((name) => `${name}\n\n${readFileSync(packageFile(`node_modules/${name}/LICENSE`))}`).join("\n"),
-);
-saveBytecode();
+replaceFile(packageFile("dist/BUNDLED-LICENSES"), Array.from(bundled, licenceOf).join("\n"));
 
 await bundle({
   absWorkingDir: packageFile("lib/review/page"),

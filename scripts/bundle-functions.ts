@@ -13,7 +13,7 @@ async function bundle(handler: string): Promise<OutputFile[]> {
     minify: true,
     format: "esm",
     platform: "node",
-    target: "node20",
+    target: "node26",
     // The AWS SDK's ES modules can be tree-shaken; its CommonJS cannot.
     mainFields: ["module", "main"],
     banner: { js: 'import{createRequire as $require}from"node:module";const require=$require(import.meta.url);' },

@@ -43,7 +43,7 @@ async function annotate(paths: string[], flags: Flags): Promise<void> {
     annotator: await readRecipe(flags),
     format: formatOf(flags),
     alternatives: flags.alternatives === true,
-    colour: colours.isColorSupported,
+    colour: colours.isOn,
     isTerminal,
   };
   if (flags.csv) await print((await import("./mention-csv.ts")).csvHeader(job.alternatives));

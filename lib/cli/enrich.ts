@@ -32,7 +32,7 @@ async function enrich(paths: string[], flags: Flags, command: Command): Promise<
     annotator: await readRecipe(flags),
     allowRestricted: flags.allowRestricted === true,
     report: flags.report !== undefined,
-    table: flags.table && { colour: colours.isColorSupported },
+    table: flags.table && { colour: colours.isOn },
   };
   // Opened first, so that a path that cannot be written is known before the work.
   const report = flags.report === undefined ? undefined : toFile(flags.report, OWNER_ONLY);

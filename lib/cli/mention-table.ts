@@ -1,8 +1,7 @@
-import picocolors from "picocolors";
 import type { AnnotatedPassage } from "../documents/narrative/narrative.ts";
 import type { Abbreviation } from "../language/annotate/abbreviation.ts";
 import { wordsAround } from "../language/text/words-around.ts";
-import { formatTable, printable } from "./output.ts";
+import { coloursIf, formatTable, printable } from "./output.ts";
 
 const HEADINGS = ["ABBREVIATION", "EXPANSION", "CUI", "CONFIDENCE", "STATUS", "CONTEXT"];
 const STATUS_COLUMN = HEADINGS.indexOf("STATUS");
@@ -32,7 +31,7 @@ export function mentionTable(
   passages: readonly AnnotatedPassage[],
   { colour, alternatives, remarks = [] }: { colour: boolean; alternatives?: boolean; remarks?: readonly string[] },
 ): string {
-  const { bold, dim, green, yellow, red } = picocolors.createColors(colour);
+  const { bold, dim, green, yellow, red } = coloursIf(colour);
   const rows = passages.flatMap(({ text, mentions }) =>
     mentions.flatMap((mention) => rowsOf(text, mention, alternatives === true)),
   );

@@ -1,11 +1,25 @@
 import { once } from "node:events";
-import picocolors from "picocolors";
+import { styleText } from "node:util";
 import { inFigures } from "../io/limits.ts";
 
+type Colours = Record<"bold" | "dim" | "green" | "yellow" | "red", (text: string) => string> & { isOn: boolean };
+
+/** The caller says whether colour is on, since a thread's standard output is never a terminal. */
+export function coloursIf(isOn: boolean): Colours {
+  const style = (name: Exclude<keyof Colours, "isOn">) => (text: string) =>
+    isOn ? styleText(name, text, { validateStream: false }) : text;
+  return {
+    isOn,
+    bold: style("bold"),
+    dim: style("dim"),
+    green: style("green"),
+    yellow: style("yellow"),
+    red: style("red"),
+  };
+}
+
 /** Colours for standard output. Off a terminal, or with NO_COLOR set, they leave text as it is. */
-export const colours: ReturnType<typeof picocolors.createColors> = picocolors.createColors(
-  process.stdout.isTTY === true && process.stdout.hasColors(),
-);
+export const colours: Colours = coloursIf(process.stdout.isTTY === true && process.stdout.hasColors());
 
 /** Writes to standard output, and waits for a slow reader so that memory stays flat. */
 export async function print(data: string | Uint8Array): Promise<void> {

@@ -24,7 +24,7 @@ const charsets = once(() => import("iconv-lite"));
 export async function decodeText(bytes: Uint8Array, charset = "utf-8"): Promise<string | undefined> {
   const encoding = markedEncoding(bytes) ?? charset;
   if (/^utf-?8$/i.test(encoding)) return utf8.decode(bytes);
-  // Node 20's own windows-1252 decoder is wrong.
+  // TextDecoder lacks code pages that notes come in, such as cp850 and cp932.
   const { default: iconv } = await charsets();
   return iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : undefined;
 }

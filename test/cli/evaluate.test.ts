@@ -6,7 +6,7 @@ import { labelled, samplesOfRa } from "../support/labelled.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 
 const evaluate = (args, input = "") =>
-  spawnSync(process.execPath, ["--import", "tsx", "lib/cli/main.ts", "evaluate", ...args], { input, encoding: "utf8" });
+  spawnSync(process.execPath, ["lib/cli/main.ts", "evaluate", ...args], { input, encoding: "utf8" });
 
 const lines = (items) => items.map((item) => `${JSON.stringify(item)}\n`).join("");
 

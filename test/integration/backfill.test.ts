@@ -33,7 +33,7 @@ async function site(settings: Record<string, string> = {}) {
   );
   Object.assign(variables, machine.variables, { LONGHAND_BATCH_MACHINE: machine.stateMachineArn });
   function longhand(...args: string[]) {
-    const command = ["--import", "tsx", "lib/cli/main.ts", ...args, "--stack", STACK];
+    const command = ["lib/cli/main.ts", ...args, "--stack", STACK];
     return new Promise<{ status: number; stdout: string; stderr: string }>((resolve) => {
       const env = { ...process.env, ...machine.variables };
       const child = execFile(process.execPath, command, { env }, (_, stdout, stderr) =>

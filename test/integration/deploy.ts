@@ -63,7 +63,7 @@ async function deploy(endpoint: string, taskRoot: string): Promise<Deployment> {
       throw new Error(`${error.message}\n${error.stdout}`);
     });
   writeFileSync(PARAMETERS_FILE, JSON.stringify([{ ParameterKey: "FhirTimeoutSeconds", ParameterValue: "30" }]));
-  await run("node_modules/.bin/tsx", "scripts/package.ts", "--stage", STAGE);
+  await run(process.execPath, "scripts/package.ts", "--stage", STAGE);
   const template = JSON.parse(readFileSync(".serverless/cloudformation-template-update-stack.json", "utf8"));
   // moto would try to run the worker in Docker for each message. So its trigger gets an idle queue, and tests poll.
   const state = JSON.parse(readFileSync(STATE_FILE, "utf8"));

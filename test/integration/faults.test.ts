@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SSM } from "@aws-sdk/client-ssm";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { digestOf, isOwnExtension } from "../../lib/documents/fhir/extensions.ts";
 import { FhirTestServer } from "../support/fhir-server.ts";
@@ -20,7 +20,7 @@ test("1,000 notes are enriched under faults, with no edit lost and no name leake
   onTestFinished(server.close);
   server.admits = () => true;
   await new SSM().putParameter({ Name: "/faults/secret", Type: "SecureString", Value: SECRET });
-  const rolls = fc.sample(fc.noBias(fc.nat(999)), { seed: 1, numRuns: 50_000 });
+  const rolls = await fc.sample(fc.noBias(fc.nat(999)), { seed: 1, numRuns: 50_000 });
   const roll = () => rolls.pop() / 10;
   const injected = {};
   const inject = (kind: string, reply?) => {

@@ -38,7 +38,7 @@ async function dropNotesAndLexicon() {
 }
 
 const models = (...args: string[]) =>
-  promisify(execFile)("node_modules/.bin/tsx", ["lib/cli/main.ts", "models", ...args], {
+  promisify(execFile)(process.execPath, ["lib/cli/main.ts", "models", ...args], {
     env: { ...process.env, LONGHAND_MODELS: `s3://${outputs.ModelsBucket}` },
   });
 

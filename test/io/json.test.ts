@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseJson } from "../../lib/io/json.ts";
 import { childSpans } from "../../lib/io/json-spans.ts";

@@ -1,8 +1,8 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { excerptOf, labelOf } from "../../lib/review/api/labels.ts";
 
-it("keeps whole words around the mention, and no more than an excerpt of a long note", () => {
+it("keeps whole words around the mention, and no more than an excerpt of a long note", async () => {
   const counts = fc.integer({ min: 0, max: 2000 });
   const property = fc.property(counts, counts, (before, after) => {
     const text = `${"stable ".repeat(before)}RA${" today".repeat(after)}`;
@@ -12,7 +12,7 @@ it("keeps whole words around the mention, and no more than an excerpt of a long 
     expect(excerpt.text.length).toBeLessThanOrEqual(8000);
     expect(excerpt.text.length).toBeGreaterThanOrEqual(text.length <= 8000 ? text.length : 7980);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 it("tidies a typed sense and CUI", () => {

@@ -1,7 +1,7 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 /** Checks a property on the same cases in every run. The last argument is the test, and the others its arbitraries. */
-export const forAll = (...property) => fc.assert(fc.asyncProperty(...property), { seed: 20, numRuns: 100 });
+export const forAll = (...property) => fc.assert(fc.property(...property), { seed: 20, numRuns: 100 });
 
 /** Strings made of the given fragments, in any order. */
 export const soupOf = (...fragments) =>

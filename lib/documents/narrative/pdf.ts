@@ -56,7 +56,7 @@ export async function readPdf(bytes: Buffer): Promise<Narrative | NotRead> {
   let pdf: Awaited<ReturnType<typeof getDocumentProxy>> | undefined;
   try {
     // PDF.js takes over the array that it is given, and its warnings would print parts of the document.
-    pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
+    pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
     return await readPages(pdf);
   } catch (error) {
     const { name } = error as Error;

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { isAuthentic, readHealthLakeEvent, readHook } from "../../../lib/documents/fhir/notifications.ts";
 import { InputError } from "../../../lib/io/input-error.ts";
@@ -83,8 +83,8 @@ describe("a notification", () => {
     expect(() => readHook(request("Quillfeather has HTN"))).toThrow(/^The notification is not JSON\. Set/);
   });
 
-  it("is read or refused as bad input, whatever its entries hold", () => {
-    fc.assert(
+  it("is read or refused as bad input, whatever its entries hold", async () => {
+    await fc.assert(
       fc.property(fc.jsonValue(), (value) => {
         const bodies = [value, statusBundle({ notificationEvent: value }), { resourceType: "Bundle", entry: [value] }];
         for (const body of bodies) {

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Fhir } from "fhir";
 import { describe, expect, it } from "vitest";
 import { jsonLines } from "../../support/command.ts";
@@ -111,7 +111,7 @@ describe("XML", () => {
   const report = (body) => `<DiagnosticReport xmlns="http://hl7.org/fhir">${body}</DiagnosticReport>`;
 
   it("says what JSON says, in the schema's order, and strips back to the same bytes", async () => {
-    for (const plain of fc.sample(resource, { seed: 20, numRuns: 25 })) {
+    for (const plain of await fc.sample(resource, { seed: 20, numRuns: 25 })) {
       const xml = fhir.objToXml(plain);
       const enriched = await enrichFile(xml);
       const expected = fhir.objToXml((await enrich(plain)).resource);

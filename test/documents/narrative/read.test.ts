@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { decodeBase64 } from "../../../lib/documents/narrative/base64.ts";
 import { OUTCOMES } from "../../../lib/documents/narrative/outcome.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { LIMITS, MentionLimitError } from "../../../lib/io/limits.ts";
 import { createAnnotator } from "../../../lib/language/annotate/annotator.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { findDefinitions } from "../../../lib/language/annotate/definitions/find.ts";
 
@@ -75,9 +75,9 @@ describe("on generated text", () => {
   const settings = { seed: 3, numRuns: 300 };
   const words = ["cardiac", "renal", "nurse", "team", "wound", "gastric", "femoral", "kidney", "joint", "hepatic"];
 
-  it("finds any phrase by its initials, in either order", () => {
+  it("finds any phrase by its initials, in either order", async () => {
     const phrases = fc.shuffledSubarray(words, { minLength: 3, maxLength: 5 });
-    fc.assert(
+    await fc.assert(
       fc.property(phrases, fc.boolean(), (phrase, isReversed) => {
         const [long, short] = [phrase.join(" "), phrase.map((word) => word[0].toUpperCase()).join("")];
         const text = `She was seen by ${isReversed ? `${short} (${long})` : `${long} (${short})`} today.`;
@@ -87,9 +87,9 @@ describe("on generated text", () => {
     );
   });
 
-  it("gives offsets that select the short form, and a long form on one line", () => {
+  it("gives offsets that select the short form, and a long form on one line", async () => {
     const pieces = fc.constantFrom(...words, "CR", "RN", "(CR)", "CRN (", "β", "😀", ..."()[]=;,./-\n\t    ");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(pieces, { size: "large" }), fc.constantFrom("", " "), (parts, gap) => {
         const text = parts.join(gap);
         for (const { shortForm, longForm, start, end } of findDefinitions(text, { guesses: true })) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { VectorSum } from "../../../lib/language/annotate/score/vector-sum.ts";
 import { DIMENSIONS } from "../../../lib/language/model/model.ts";

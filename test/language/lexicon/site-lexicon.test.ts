@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../../lib/io/input-error.ts";
 import { openSiteLexicon } from "../../../lib/language/lexicon/site-lexicon.ts";
@@ -75,7 +75,7 @@ describe("a spreadsheet", () => {
       bom: fc.boolean(),
     });
     await fc.assert(
-      fc.asyncProperty(rows, options, fc.integer({ min: 1, max: 60 }), async (entries, saved, size) => {
+      fc.property(rows, options, fc.integer({ min: 1, max: 60 }), async (entries, saved, size) => {
         expect((await read(stringify(entries, { ...saved, header: true }), size)).entries).toEqual(entries);
       }),
       { seed: 7 },
@@ -166,7 +166,7 @@ it("reads or refuses any damaged file, and never crashes", async () => {
   );
   const noise = fc.string({ unit: fc.constantFrom(...'",|\t\r\n\0é') });
   await fc.assert(
-    fc.asyncProperty(files, fc.nat(120), fc.nat(9), noise, async (file, at, cut, inserted) => {
+    fc.property(files, fc.nat(120), fc.nat(9), noise, async (file, at, cut, inserted) => {
       const result = await read(file.slice(0, at) + inserted + file.slice(at + cut)).catch((error) => error);
       expect(
         result instanceof InputError || result.entries.every((entry) => entry.abbreviation && entry.expansion),

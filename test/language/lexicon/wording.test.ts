@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { wordingKey } from "../../../lib/language/lexicon/wording.ts";
 
@@ -29,9 +29,9 @@ it.each([
   expect(wordingKey(one)).not.toBe(wordingKey(other));
 });
 
-it("ignores case and spacing in any wording", () => {
+it("ignores case and spacing in any wording", async () => {
   const words = fc.array(fc.stringMatching(/^[a-z]{1,12}$/), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(words, (parts) => wordingKey(parts.join(" ")) === wordingKey(` ${parts.join(" - ").toUpperCase()}.`)),
     { seed: 5 },
   );

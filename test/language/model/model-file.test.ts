@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../../lib/io/input-error.ts";
 import { loadModel, STARTER_MODEL_PATH } from "../../../lib/language/model/load.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { packTable } from "../../../lib/language/text/int-table.ts";
 import { LOWER, MIXED, TITLE, UPPER } from "../../../lib/language/text/token-ids.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { interpretSense, readLabelledSamples } from "../../../lib/learning/training/labelled-samples.ts";
 
@@ -57,7 +57,7 @@ it("reads a CASI row, whose written form has punctuation and whose text may hold
 it("places the mention alike in every format, whatever text is around it", async () => {
   const context = fc.string({ unit: fc.constantFrom(...'RA é😀|"\\{.') });
   await fc.assert(
-    fc.asyncProperty(context, context, async (before, after) => {
+    fc.property(context, context, async (before, after) => {
       const [text, start] = [`${before} RA ${after}`, before.length + 1];
       const place = { start, end: start + 2 };
       const samples = await read(

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { type Cursor, cursorAt, nextPage } from "../../../lib/service/backfill/search.ts";
 import { LONG_AGO, manyNotes } from "../../support/backfill.ts";
@@ -53,7 +53,7 @@ test("no note is missed, whatever the ties and whichever notes are edited or del
   const { server, index, walk } = await serverWith(0, () => 0);
   const notes = manyNotes(330);
   const change = fc.record({ page: fc.integer({ min: 1, max: 3 }), note: fc.nat(329), deletes: fc.boolean() });
-  const property = fc.asyncProperty(fc.integer({ min: 1, max: 330 }), fc.array(change), async (tie, changes) => {
+  const property = fc.property(fc.integer({ min: 1, max: 330 }), fc.array(change), async (tie, changes) => {
     await index.save(notes, (at) => LONG_AGO + 1000 * Math.floor(at / tie));
     const found = await walk(async (now) => {
       for (const { note, deletes } of changes.filter(({ page }) => page === now)) {

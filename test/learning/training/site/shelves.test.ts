@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { Shelves } from "../../../../lib/learning/training/site/shelves.ts";
 import { forAll } from "../../../support/seeded.ts";
