@@ -1,27 +1,19 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { AnnotatorOptions } from "../language/annotate/open-annotator.ts";
-import { DEFAULT_THRESHOLD, LOCALES, type Locale } from "../language/annotate/settings.ts";
+import { DEFAULT_THRESHOLD, localeOf, thresholdOf } from "../language/annotate/settings.ts";
 
 export { openAnnotator, readSettings } from "../language/annotate/open-annotator.ts";
 
-function parseLocale(value: string): Locale {
-  const locale = LOCALES.find(
-    (name) =>
-      name ===
-      value
-        .toUpperCase()
-        .replace(/^EN[-_]/, "")
-        .replace("GB", "UK"),
-  );
-  if (!locale) throw new InvalidArgumentError(`Use ${LOCALES.join(" or ")}.`);
-  return locale;
-}
-
-function parseFraction(value: string): number {
-  const number = value.trim() === "" ? Number.NaN : Number(value);
-  if (!(number >= 0 && number <= 1)) throw new InvalidArgumentError("Use a number from 0 to 1.");
-  return number;
-}
+/** Makes a setting's fault one of usage. */
+const checkedBy =
+  <Value>(check: (given: string, name: string) => Value) =>
+  (given: string): Value => {
+    try {
+      return check(given, "");
+    } catch (error) {
+      throw new InvalidArgumentError(`${(error as Error).message.replace(": use", "Use")}.`);
+    }
+  };
 
 export function parseCount(value: string): number {
   if (!/^[1-9]\d{0,14}$/.test(value)) throw new InvalidArgumentError("Use a whole number, 1 or more.");
@@ -40,11 +32,11 @@ export function withModelOption(command: Command): Command {
 
 export function withAnnotatorOptions(command: Command): Command {
   return withModelOption(command)
-    .option("--locale <US|UK>", "whose usage to expect", parseLocale)
+    .option("--locale <US|UK>", "whose usage to expect", checkedBy(localeOf))
     .option(
       "--threshold <0..1>",
       `the least confidence of a resolved mention (default: ${DEFAULT_THRESHOLD})`,
-      parseFraction,
+      checkedBy(thresholdOf),
     )
     .option("--rules <file>", "the site's rules: CSV or TSV with action, abbreviation, expansion, cui");
 }

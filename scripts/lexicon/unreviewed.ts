@@ -1,6 +1,6 @@
 import { findDefinitions } from "../../lib/language/annotate/definitions/find.ts";
 import { groupByKey, type LexiconEntry } from "../../lib/language/lexicon/lexicon.ts";
-import { shortFormKey } from "../../lib/language/lexicon/short-form.ts";
+import { shortFormKey, singularOf } from "../../lib/language/lexicon/short-form.ts";
 import { wordingKey } from "../../lib/language/lexicon/wording.ts";
 import type { Corpus } from "../../lib/learning/training/starter/corpus.ts";
 import type { InventoryRow } from "./inventories.ts";
@@ -30,7 +30,7 @@ export async function mineDefinitions(corpus: Corpus): Promise<Sighting[]> {
     for (const [written, longForm] of new Map(
       findDefinitions(text).map((found) => [found.shortForm, found.longForm]),
     )) {
-      if (/[A-Z]s$/.test(written)) continue;
+      if (singularOf(written) !== written) continue;
       sightings.push({
         key: shortFormKey(written),
         written,

@@ -1,6 +1,6 @@
 import { conceptOf } from "../lexicon/concepts.ts";
 import { findKey } from "../lexicon/form-trie.ts";
-import { fillNumbers, shortFormKey } from "../lexicon/short-form.ts";
+import { fillNumbers, shortFormKey, singularOf } from "../lexicon/short-form.ts";
 import { wordingKey } from "../lexicon/wording.ts";
 import type { Model, SenseRecord } from "../model/model.ts";
 import { ABSENT } from "../text/int-table.ts";
@@ -146,7 +146,7 @@ class ModelAnnotator implements Annotator {
   #meaningOf({ shortForm, longForm, cui, guess }: DefinedForm): DefinedMeaning {
     const key = shortFormKey(shortForm);
     const index = findKey(this.#model, key);
-    const singular = index === ABSENT ? findKey(this.#model, key.replace(/s$/, "")) : index;
+    const singular = index === ABSENT ? findKey(this.#model, shortFormKey(singularOf(shortForm))) : index;
     const form = singular === ABSENT ? undefined : this.#reader.detector.forms.get(singular);
     const wording = wordingKey(longForm);
     const same = form && this.#reader.detector.forms.senseWorded(form, wording);

@@ -1,3 +1,4 @@
+import { singularOf } from "../lexicon/short-form.ts";
 import { type Model, ORDINARY } from "../model/model.ts";
 import { foldedCode, foldText } from "../text/characters.ts";
 import { HYPHEN, TITLE, UPPER } from "../text/token-ids.ts";
@@ -31,7 +32,7 @@ export function findInitialPhrases(
   from: number = MARGIN,
   to: number = tokens.limit,
 ): Reading[] {
-  const letters = foldText(shortForm.replace(/(?<=[A-Z])s$/, ""));
+  const letters = foldText(singularOf(shortForm));
   const initial = letters.charCodeAt(0);
   const { start, text } = tokens;
   const phrases: string[] = [];

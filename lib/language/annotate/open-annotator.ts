@@ -1,8 +1,7 @@
-import { InputError } from "../../io/input-error.ts";
 import { loadModel } from "../model/load.ts";
 import type { Annotator } from "./abbreviation.ts";
 import { createAnnotator } from "./annotator.ts";
-import { type AnnotatorSettings, LOCALES, type SiteRule } from "./settings.ts";
+import { type AnnotatorSettings, localeOf, type SiteRule, thresholdOf } from "./settings.ts";
 
 export interface AnnotatorOptions extends Omit<AnnotatorSettings, "rules"> {
   /** A model file or `s3://bucket/key`. The default is the starter model. */
@@ -12,13 +11,10 @@ export interface AnnotatorOptions extends Omit<AnnotatorSettings, "rules"> {
 }
 
 export async function readSettings({ locale, threshold, rules }: AnnotatorOptions): Promise<AnnotatorSettings> {
-  if (locale !== undefined && !LOCALES.includes(locale)) throw new InputError(`locale: use ${LOCALES.join(" or ")}`);
-  if (threshold !== undefined && !(threshold >= 0 && threshold <= 1)) {
-    throw new InputError("threshold: use a number from 0 to 1");
-  }
-  if (typeof rules !== "string") return { locale, threshold, rules };
+  const settings = { locale: localeOf(locale, "locale"), threshold: thresholdOf(threshold, "threshold") };
+  if (typeof rules !== "string") return { ...settings, rules };
   const { readSiteRules } = await import("../lexicon/site-rules.ts");
-  return { locale, threshold, rules: await readSiteRules(rules) };
+  return { ...settings, rules: await readSiteRules(rules) };
 }
 
 /** Loads a model and a site's rules. Open one annotator and keep it. */

@@ -1,11 +1,10 @@
-export const LOCALES = ["US", "UK"] as const;
-export type Locale = (typeof LOCALES)[number];
+import { InputError } from "../../io/input-error.ts";
+import type { SiteRule } from "../lexicon/site-rule.ts";
 
-/** What a site decides about a short form without training. `pin` and `forbid` name a sense by its expansion. */
-export type SiteRule =
-  | { action: "pin"; abbreviation: string; expansion: string; cui?: string }
-  | { action: "forbid"; abbreviation: string; expansion: string }
-  | { action: "never-resolve"; abbreviation: string };
+export type { SiteRule };
+
+const LOCALES = ["US", "UK"] as const;
+export type Locale = (typeof LOCALES)[number];
 
 export interface AnnotatorSettings {
   /** Whose usage is expected: `OD` is mostly the right eye in the US and once daily in the UK. */
@@ -16,3 +15,22 @@ export interface AnnotatorSettings {
 }
 
 export const DEFAULT_THRESHOLD = 0.85;
+
+/** Takes `us`, `en-GB` and the like too. `name` is what the user called the setting. */
+export function localeOf(given: string | undefined, name: string): Locale | undefined {
+  if (given === undefined) return undefined;
+  const country = String(given)
+    .toUpperCase()
+    .replace(/^EN[-_]/, "")
+    .replace("GB", "UK");
+  const locale = LOCALES.find((known) => known === country);
+  if (!locale) throw new InputError(`${name}: use ${LOCALES.join(" or ")}`);
+  return locale;
+}
+
+export function thresholdOf(given: number | string | undefined, name: string): number | undefined {
+  if (given === undefined) return undefined;
+  const threshold = String(given).trim() === "" ? Number.NaN : Number(given);
+  if (!(threshold >= 0 && threshold <= 1)) throw new InputError(`${name}: use a number from 0 to 1`);
+  return threshold;
+}

@@ -8,6 +8,9 @@ export const withoutDots = (written: string): string => written.replaceAll(".", 
 /** What all the written variants of a short form share: `P.O.`, `po` and `PO` have the key `po`. */
 export const shortFormKey = (written: string): string => foldText(withoutDots(written)).replace(/\s+/g, " ").trim();
 
+/** `PVCs` and `EKG's` without their ending. Only a capital or a digit shows that an s is no part of the form. */
+export const singularOf = (written: string): string => written.replace(/(?<=.[\p{Lu}\d])['’]?s$/u, "");
+
 /** Puts the numbers of a mention into a generative form's expansion. */
 export function fillNumbers(expansion: string, key: string, written: string): string {
   const slots = key.match(/#|\d+/g) ?? [];

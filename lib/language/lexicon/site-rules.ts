@@ -2,10 +2,10 @@ import { type ByteSource, openBytes } from "../../io/bytes.ts";
 import { nameOf } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
 import { utf8Chunks } from "../../io/text.ts";
-import type { SiteRule } from "../annotate/settings.ts";
 import { abbreviationOf, ENTRY_HEADINGS, entryOf } from "./importers/spreadsheet.ts";
 import { type Row, readTable, type TableLayout } from "./importers/table.ts";
 import { shortFormKey } from "./short-form.ts";
+import type { SiteRule } from "./site-rule.ts";
 
 type Column = "action" | keyof typeof ENTRY_HEADINGS;
 

@@ -32,12 +32,10 @@ const respelledWords = new Map<string, string>();
 const MOST_REMEMBERED = 50_000;
 
 /** The same string for wordings that differ only in case, punctuation, plural, British spelling, small numerals or stop words. */
-export function wordingKey(wording: string): string {
-  // Spaces go, so that "x-ray" is "xray", except between numbers: "1 2" is not "12".
-  return wordingStems(wording)
-    .join(" ")
-    .replace(/(?<!\d) | (?!\d)/g, "");
-}
+export const wordingKey = (wording: string): string => keyOfStems(wordingStems(wording));
+
+/** Spaces go, so that "x-ray" is "xray", except between numbers: "1 2" is not "12". */
+export const keyOfStems = (stems: readonly string[]): string => stems.join(" ").replace(/(?<!\d) | (?!\d)/g, "");
 
 /** The words that a wording's key is made of. */
 export function wordingStems(wording: string): string[] {

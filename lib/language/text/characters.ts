@@ -32,6 +32,9 @@ export function learnCharacter(code: number): number {
   return characterClass[code];
 }
 
+// The tokenizer steps over the later digits of a number without looking them up.
+for (let code = 48; code <= 57; code++) learnCharacter(code);
+
 export function foldText(text: string): string {
   let folded = "";
   for (let at = 0; at < text.length; at++) {

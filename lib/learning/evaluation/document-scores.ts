@@ -1,8 +1,8 @@
 // Scores whole documents: finding the abbreviations counts as well as expanding them.
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
+import { acceptorOf } from "../../language/lexicon/same-sense.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
 import type { LabelledDocument, LabelledSpan } from "../training/labelled-samples.ts";
-import { acceptorOf } from "./accepted-wordings.ts";
 
 interface JudgedDocument {
   /** Each required span, and the first mention found on it. */

@@ -1,8 +1,8 @@
 // The conditions of Finley et al. (2016), Tables 1 to 3. Corpus A is labelled by people, and Corpus B is harvested.
 
 import { InputError } from "../../io/input-error.ts";
+import { acceptorOf } from "../../language/lexicon/same-sense.ts";
 import { shortFormKey } from "../../language/lexicon/short-form.ts";
-import { acceptorOf } from "./accepted-wordings.ts";
 import { type Trainer, trainMajority } from "./baselines/classifier.ts";
 import type { ClassifierName } from "./baselines/classifier-names.ts";
 import type { Knowledge } from "./baselines/knowledge.ts";

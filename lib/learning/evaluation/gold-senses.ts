@@ -1,10 +1,10 @@
 // Turns sense labels into what scoring needs: one name for each sense, its accepted wordings, and phrases to search for.
 
 import { type LexiconEntry, PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
+import { type Acceptor, acceptorOf } from "../../language/lexicon/same-sense.ts";
 import { shortFormKey } from "../../language/lexicon/short-form.ts";
 import { wordingKey } from "../../language/lexicon/wording.ts";
 import { interpretSense, type LabelledSample } from "../training/labelled-samples.ts";
-import { type Acceptor, acceptorOf } from "./accepted-wordings.ts";
 import type { Knowledge } from "./baselines/knowledge.ts";
 import type { SearchedSense } from "./baselines/long-form-samples.ts";
 import type { ListedSense } from "./sense-list.ts";

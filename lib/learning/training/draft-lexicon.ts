@@ -12,7 +12,7 @@ import { appendWords, wordsOf } from "./new-words.ts";
 export const UNLISTED = { open: 0.25, ambiguous: 0.01, single: 0.002 };
 
 /** Only such a form is ever scored, so only its senses need profiles. */
-export const isInDoubt = (form: DraftForm): boolean => form.senses.length > 1 || form.unlisted > UNLISTED.single;
+export const needsContext = (form: DraftForm): boolean => form.senses.length > 1 || form.unlisted > UNLISTED.single;
 
 /** Gives ids to the entries' words and marks the words that open their short forms. */
 export function spaceFor(base: WordSpace, entries: readonly LexiconEntry[]): WordSpace {
@@ -62,7 +62,7 @@ function draftForm(tokens: Tokens, key: string, entries: readonly LexiconEntry[]
   const closed = entries.length > 1 ? UNLISTED.ambiguous : UNLISTED.single;
   const unlisted = entries.some(({ tags }) => tags.includes("open")) ? UNLISTED.open : closed;
   const form = { key, senses: entries.map((entry) => draftSense(tokens, entry)), variants, unlisted };
-  if (!isInDoubt(form)) form.senses[0].longForms = undefined;
+  if (!needsContext(form)) form.senses[0].longForms = undefined;
   return form;
 }
 
@@ -72,7 +72,7 @@ export function draftForms(space: WordSpace, entries: readonly LexiconEntry[]): 
   const groups = groupByKey(entries);
   const forms = [...groups].map(([key, group]) => draftForm(tokens, key, group.slice(0, MOST_SENSES)));
   const phrases = forms
-    .filter(isInDoubt)
+    .filter(needsContext)
     .flatMap(({ key }) => groups.get(key)?.flatMap((entry) => entry.phrases) ?? []);
   return { forms, longForms: packPhrases(phrases.map((phrase) => phrasePrefixes(tokens.read(phrase)))) };
 }

@@ -1,3 +1,7 @@
+import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
+import { findSense, type KnownSense } from "../../language/lexicon/same-sense.ts";
+import type { Tokens } from "../../language/text/tokens.ts";
+
 export type SenseLabel = { kind: "wording"; wording: string } | { kind: "not-an-abbreviation" } | { kind: "skip" };
 
 const NOT_AN_ABBREVIATION = /^(?:GENERAL ENGLISH|NAME|\(word\)|[Nn]ot an abbreviation)$/;
@@ -14,4 +18,15 @@ export function interpretSense(label: string): SenseLabel {
     .replace(/(?<=^|\s)\(([^()]*)\)(?=\s|$)/g, "$1")
     .replace(/\s+/g, " ");
   return UNSURE.test(written) || wording === "" ? { kind: "skip" } : { kind: "wording", wording };
+}
+
+/** Whether a reading is the labelled sense. Audits and the gate both judge by this. */
+export function isLabelledSense(
+  reading: KnownSense,
+  { sense, wordings = [], cuis }: { sense: string; wordings?: string[]; cuis?: string[] },
+  tokens?: Tokens,
+): boolean {
+  const label = interpretSense(sense);
+  const named = label.kind === "wording" ? [label.wording, ...wordings] : [PLAIN_WORD];
+  return findSense([reading], named, cuis?.[0], tokens) === 0;
 }

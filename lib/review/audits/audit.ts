@@ -3,8 +3,8 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import { InputError } from "../../io/input-error.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
-import { wordingKey } from "../../language/lexicon/wording.ts";
 import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
+import { isLabelledSense } from "../../learning/training/sense-labels.ts";
 import { AUDIT_DRAWS, AUDIT_LABELS } from "../../service/stack/layout.ts";
 import { editRecords, printRecords, storedRecords } from "../../service/stack/review-records.ts";
 import { type Excerpt, excerptOf, type Setting } from "../api/labels.ts";
@@ -65,10 +65,9 @@ interface AuditScore {
 }
 
 export function scoreAudit({ items, labels }: Audit): AuditScore {
-  const judged = items.flatMap(({ answer: { status, expansion } }, item) => {
-    const sense = labels[item]?.sense;
-    if (sense === undefined) return [];
-    return { status, isRight: expansion !== undefined && wordingKey(expansion) === wordingKey(sense) };
+  const judged = items.flatMap(({ answer: { status, expansion, cui } }, item) => {
+    const label = labels[item];
+    return label ? { status, isRight: expansion !== undefined && isLabelledSense({ expansion, cui }, label) } : [];
   });
   const share = (some: typeof judged): Proportion => wilson(some.filter(({ isRight }) => isRight).length, some.length);
   return { all: share(judged), resolved: share(judged.filter(({ status }) => status === "resolved")) };

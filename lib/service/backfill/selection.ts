@@ -3,7 +3,7 @@ import { type EnrichOptions, enrichResource } from "../../documents/fhir/enrich.
 import { ABBREVIATION_URL, ENRICHMENT_URL } from "../../documents/fhir/extensions.ts";
 import { findNotes, isNote, NOTE_TYPES, typeNamesOf } from "../../documents/fhir/notes.ts";
 import { partOf, partsOf } from "../../documents/fhir/read-back.ts";
-import { shortFormKey } from "../../language/lexicon/short-form.ts";
+import { shortFormKey, singularOf } from "../../language/lexicon/short-form.ts";
 import type { Search } from "./search.ts";
 
 const SEARCHED_TYPES = [...NOTE_TYPES, "Bundle"];
@@ -91,7 +91,7 @@ export async function countSelected(
   if (!abbreviations) return notes.length;
   const keys = abbreviations.map(shortFormKey);
   const isNamed = (written: string): boolean =>
-    [written, written.replace(/'?s$/, "")].some((form) => keys.includes(shortFormKey(form)));
+    [written, singularOf(written)].some((form) => keys.includes(shortFormKey(form)));
   const hasForm = (one: object): boolean => hasValue(one, ABBREVIATION_URL, "text", isNamed);
   return stored.some(hasForm) || hasForm((await enrichResource(resource, await reading())).resource) ? notes.length : 0;
 }

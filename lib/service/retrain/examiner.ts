@@ -3,14 +3,14 @@ import { createAnnotator } from "../../language/annotate/annotator.ts";
 import type { AnnotatorSettings } from "../../language/annotate/settings.ts";
 import { findKey } from "../../language/lexicon/form-trie.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
+import { findSense } from "../../language/lexicon/same-sense.ts";
 import { shortFormKey } from "../../language/lexicon/short-form.ts";
 import { type FormRecord, type Model, readFormRecord } from "../../language/model/model.ts";
 import { ABSENT } from "../../language/text/int-table.ts";
 import { overlaps } from "../../language/text/span.ts";
 import { Tokens } from "../../language/text/tokens.ts";
-import { acceptorOf } from "../../learning/evaluation/accepted-wordings.ts";
-import { interpretSense, type LabelledSample } from "../../learning/training/labelled-samples.ts";
-import { findSense } from "../../learning/training/site/same-sense.ts";
+import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
+import { isLabelledSense } from "../../learning/training/sense-labels.ts";
 
 /** A labelled mention. */
 export type Question = Omit<LabelledSample, "shortForm" | "patient">;
@@ -55,11 +55,9 @@ export class Examiner {
 
   /** Whether an expansion is the labelled sense, in the label's words or the model's. */
   isLabelled(question: Question, expansion: string | undefined): boolean {
-    const label = interpretSense(question.sense);
-    if (label.kind !== "wording") return expansion === PLAIN_WORD;
-    const wordings = [label.wording, ...(question.wordings ?? [])];
-    if (expansion === undefined || acceptorOf(wordings)(expansion)) return expansion !== undefined;
-    return expansion === this.wordingOf(keyOf(question), wordings, question.cuis?.[0]);
+    if (expansion === undefined) return false;
+    const listed = this.formOf(keyOf(question))?.senses.find((sense) => sense.expansion === expansion);
+    return isLabelledSense(listed ?? { expansion }, question, this.#tokens);
   }
 
   mentionAt(question: Question): Abbreviation | undefined {

@@ -1,5 +1,5 @@
 import { InputError } from "../../io/input-error.ts";
-import { type AnnotatorSettings, LOCALES } from "../../language/annotate/settings.ts";
+import { type AnnotatorSettings, localeOf, thresholdOf } from "../../language/annotate/settings.ts";
 import type { AttachmentConfig } from "../server/attachments.ts";
 import type { ServerConfig } from "../server/server-config.ts";
 
@@ -75,8 +75,8 @@ export function readConfig(environment: Environment): Config {
     hookSecret: text("HOOK_SECRET"),
     hookUrl: text("HOOK_URL"),
     annotator: {
-      locale: text("LOCALE") === undefined ? undefined : choice("LOCALE", LOCALES),
-      threshold: number("THRESHOLD", 0, 1),
+      locale: localeOf(text("LOCALE"), "LONGHAND_LOCALE"),
+      threshold: thresholdOf(text("THRESHOLD"), "LONGHAND_THRESHOLD"),
     },
     allowRestricted: flag("ALLOW_RESTRICTED"),
     learnFromNotes: flag("LEARN_FROM_NOTES"),

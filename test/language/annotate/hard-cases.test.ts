@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { openAnnotator } from "../../../lib/language/annotate/open-annotator.ts";
-import { acceptorOf } from "../../../lib/learning/evaluation/accepted-wordings.ts";
+import { acceptorOf } from "../../../lib/language/lexicon/same-sense.ts";
 
 const annotator = await openAnnotator();
 const lines = readFileSync(new URL("../../fixtures/hard-cases.jsonl", import.meta.url), "utf8")

@@ -1,3 +1,4 @@
+import { singularOf } from "../../lexicon/short-form.ts";
 import { NUMBER } from "../../text/token-ids.ts";
 import { MARGIN, Tokens } from "../../text/tokens.ts";
 import type { SiteRule } from "../settings.ts";
@@ -44,7 +45,7 @@ export class DefinedForms {
       this.#openingIds.clear();
     }
     for (const defined of definitions) {
-      const singular = defined.shortForm.replace(/(?<=[A-Z\d]{2})s$/, "");
+      const singular = singularOf(defined.shortForm);
       for (const written of new Set([defined.shortForm, singular, `${singular}s`])) this.#add(written, defined);
     }
     return this;
@@ -82,7 +83,7 @@ export class DefinedForms {
 
 /** A plural that the note did not write is made only of capitals: `A` must not claim `As`. */
 const isNotWord = (written: string, { shortForm }: DefinedForm): boolean =>
-  written.length <= shortForm.length || /[A-Z\d]{2}s$/.test(written);
+  written.length <= shortForm.length || singularOf(written) !== written;
 
 function meaningAt(meanings: readonly DefinedForm[], offset: number): DefinedForm {
   let low = 0;

@@ -1,4 +1,5 @@
 // Decides whether the last words of a phrase spell a short form well enough to be its long form.
+import { singularOf } from "../../lexicon/short-form.ts";
 import {
   type Alignment,
   alignInOrder,
@@ -37,7 +38,7 @@ export const REMARKS: ReadonlySet<string> = new Set(
 );
 
 export function longFormEnding(phrase: string, shortForm: string): LongForm | undefined {
-  const singular = shortForm.replace(/(?<=[\p{Lu}\d])['’]?s$/u, "");
+  const singular = singularOf(shortForm);
   const sign = /[+-]$/.test(shortForm) ? (/\bpositive\s*$|\bnegative\s*$/.exec(phrase)?.[0][0] ?? "") : "";
   const letters = lettersOf(singular) + sign;
   const words = lastWords(phrase, 2 * letters.length + 4);

@@ -1,5 +1,5 @@
 import { FormMatcher, findKey } from "../../lexicon/form-trie.ts";
-import { shortFormKey } from "../../lexicon/short-form.ts";
+import { shortFormKey, singularOf } from "../../lexicon/short-form.ts";
 import { CONTINUES_FORM, type Model, ORDINARY } from "../../model/model.ts";
 import { ABSENT } from "../../text/int-table.ts";
 import * as Id from "../../text/token-ids.ts";
@@ -100,9 +100,9 @@ export class Detector {
   }
 
   #pluralAt(token: number): Mention | undefined {
-    const singular = /^(.*[A-Z])s$/.exec(this.#tokens.slice(token))?.[1];
-    const form = singular ? findKey(this.#model, shortFormKey(singular)) : ABSENT;
-    return singular && form !== ABSENT ? this.#withPriors(this.forms.get(form), token, token, singular) : undefined;
+    const singular = singularOf(this.#tokens.slice(token));
+    const form = singular.length < this.#tokens.lengthOf(token) ? findKey(this.#model, shortFormKey(singular)) : ABSENT;
+    return form !== ABSENT ? this.#withPriors(this.forms.get(form), token, token, singular) : undefined;
   }
 
   #accepts({ form, first, last, priors }: Mention): boolean {

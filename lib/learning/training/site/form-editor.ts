@@ -16,7 +16,7 @@ import { type Model, ORDINARY, type Variant } from "../../../language/model/mode
 import { MOST_SENSES } from "../../../language/model/sparse-weights.ts";
 import { packPhrases, phraseHash, phrasePrefixes } from "../../../language/text/phrases.ts";
 import { MARGIN, Tokens } from "../../../language/text/tokens.ts";
-import { draftSense, isInDoubt, isPlain, spaceFor, UNLISTED } from "../draft-lexicon.ts";
+import { draftSense, isPlain, needsContext, spaceFor, UNLISTED } from "../draft-lexicon.ts";
 import { Profiler } from "../profile.ts";
 import { blendProfile } from "../sample-kinds.ts";
 import { writtenSample } from "../samples.ts";
@@ -143,7 +143,7 @@ export class FormEditor {
    */
   finish(staysUntrained: (form: DraftForm) => boolean = () => false): void {
     const { space, blend, forms } = this.#draft;
-    const doubtful = [...this.#edited].filter(isInDoubt);
+    const doubtful = [...this.#edited].filter(needsContext);
     const twins = doubtful.length > 0 ? bestTrained(forms) : undefined;
     const profiler = new Profiler(space);
     const ownWords = (expansion: string): SenseWeights =>

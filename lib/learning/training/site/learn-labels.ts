@@ -1,6 +1,7 @@
 import { isAmongCapitals } from "../../../language/annotate/detect/surroundings.ts";
 import { groupByKey, PLAIN_WORD } from "../../../language/lexicon/lexicon.ts";
-import { shortFormKey } from "../../../language/lexicon/short-form.ts";
+import { findSense } from "../../../language/lexicon/same-sense.ts";
+import { shortFormKey, singularOf } from "../../../language/lexicon/short-form.ts";
 import { type Draft, type DraftForm, openDraft } from "../../../language/model/draft.ts";
 import type { Model, Variant } from "../../../language/model/model.ts";
 import { ABSENT } from "../../../language/text/int-table.ts";
@@ -12,7 +13,6 @@ import { FormEditor, shiftPriors } from "./form-editor.ts";
 import type { LabelledRow } from "./harvest.ts";
 import { LEAST_PATIENTS } from "./patients.ts";
 import { PrivateReader } from "./private-reader.ts";
-import { findSense } from "./same-sense.ts";
 
 const RESTRAINT: Restraint = { bias: 5, words: 0.1, neighbours: 1, vector: 0.3 };
 /** The model's priors count as this many labels; those of an everyday word, which few label, as many more. */
@@ -36,7 +36,7 @@ interface Label {
 function labelsOf(rows: readonly LabelledRow[], known: ReadonlySet<string>): Label[] {
   const labels = rows.map((row): Label => {
     const written = row.text.slice(row.start, row.end).replace(/\.$/, "");
-    const abbreviation = known.has(shortFormKey(written)) ? written : written.replace(/(?<=[A-Z]{2})s$/, "");
+    const abbreviation = known.has(shortFormKey(written)) ? written : singularOf(written);
     const sense = interpretSense(row.sense);
     const expansion = sense.kind === "wording" ? sense.wording : PLAIN_WORD;
     return { row, key: shortFormKey(abbreviation), abbreviation, expansion };

@@ -1,5 +1,6 @@
 import { Reader } from "../../../language/annotate/reader.ts";
 import { groupByKey } from "../../../language/lexicon/lexicon.ts";
+import { findSense } from "../../../language/lexicon/same-sense.ts";
 import { shortFormKey, withoutDots } from "../../../language/lexicon/short-form.ts";
 import { wordingKey } from "../../../language/lexicon/wording.ts";
 import { type DraftForm, type DraftSense, openDraft, readDraft } from "../../../language/model/draft.ts";
@@ -9,7 +10,6 @@ import { MARGIN } from "../../../language/text/tokens.ts";
 import { isPlain } from "../draft-lexicon.ts";
 import { FormEditor, shiftPriors } from "./form-editor.ts";
 import type { Harvest, ListedSense } from "./harvest.ts";
-import { findSense } from "./same-sense.ts";
 
 /** The share of a variant's mentions that a site's own list is taken to explain. */
 const LISTED_SHARE = { asWritten: 0.95, otherCase: 0.05, ordinaryWord: 0.1 };

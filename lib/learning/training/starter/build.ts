@@ -5,7 +5,7 @@ import type { WordSpace } from "../../../language/model/model.ts";
 import { draftForms, spaceFor } from "../draft-lexicon.ts";
 import { type Corpus, openCorpus } from "./corpus.ts";
 import { harvestCorpus } from "./corpus-harvest.ts";
-import { fitStarter, type LabelledDocument } from "./fit.ts";
+import { type CorpusText, fitStarter } from "./fit.ts";
 import type { Recipe } from "./recipe.ts";
 import { learnWordSpace } from "./word-space.ts";
 
@@ -20,9 +20,9 @@ export function draftFrom(words: WordSpace, recipe: Recipe): Draft {
   return { space, blend: recipe.blend, ...draftForms(space, recipe.lexicon) };
 }
 
-export async function labelledDocuments(corpus: Corpus, recipe: Recipe): Promise<LabelledDocument[]> {
+export async function labelledDocuments(corpus: Corpus, recipe: Recipe): Promise<CorpusText[]> {
   const labelsOf = groupByKey(recipe.labels.map((label) => ({ ...label, key: `${label.source} ${label.id}` })));
-  const documents: LabelledDocument[] = [];
+  const documents: CorpusText[] = [];
   await corpus(({ id, text, source }) => {
     const labels = labelsOf.get(`${source.name} ${id}`);
     if (labels) documents.push({ text, labels });

@@ -32,7 +32,7 @@ const SURELY_PLAIN = 0.9;
 
 export const senseKey = (form: number, sense: number): number => form * 128 + sense;
 
-class Shelves {
+class WeightedSampler {
   readonly #reservoirs = new Map<number, Reservoir<Sample>>();
   readonly #reader: Reader;
   readonly #capacity: number;
@@ -70,8 +70,8 @@ export async function harvestCorpus(corpus: Corpus, model: Model): Promise<Corpu
   const { note, detector } = reader;
   const { tokens } = note;
   const matcher = new FormMatcher(model, tokens);
-  const longForms = new Shelves(reader, MOST_LONG_FORMS);
-  const mentions = new Shelves(reader, MOST_MENTIONS);
+  const longForms = new WeightedSampler(reader, MOST_LONG_FORMS);
+  const mentions = new WeightedSampler(reader, MOST_MENTIONS);
   const usage = new Map<number, Usage>();
 
   const countUse = (index: number, first: number, last: number, weight: number): void => {

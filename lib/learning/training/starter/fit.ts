@@ -3,7 +3,7 @@ import { groupByKey, PLAIN_WORD } from "../../../language/lexicon/lexicon.ts";
 import { shortFormKey, withoutDots } from "../../../language/lexicon/short-form.ts";
 import { addWeights, type Draft, type DraftForm, type DraftSense, openDraft } from "../../../language/model/draft.ts";
 import type { Model } from "../../../language/model/model.ts";
-import { isInDoubt, isPlain } from "../draft-lexicon.ts";
+import { isPlain, needsContext } from "../draft-lexicon.ts";
 import { exampleOf, type LabelledExample, markedMention } from "../examples.ts";
 import { correctForm, groupByForm, type Restraint } from "../labelled-weights.ts";
 import { Profiler } from "../profile.ts";
@@ -13,7 +13,7 @@ import { fitBlend, type SenseProfiles } from "./blend.ts";
 import { type CorpusHarvest, senseKey, type Usage } from "./corpus-harvest.ts";
 import type { CorpusLabel, Recipe } from "./recipe.ts";
 
-export interface LabelledDocument {
+export interface CorpusText {
   text: string;
   labels: CorpusLabel[];
 }
@@ -38,7 +38,7 @@ function applyUsage(form: DraftForm, usage: Usage | undefined, contexts: readonl
   else if (contexts.some((context) => /_:? \d\d/.test(context))) form.valueDigits = 2;
 }
 
-function labelledExamples(model: Model, documents: readonly LabelledDocument[]): LabelledExample[] {
+function labelledExamples(model: Model, documents: readonly CorpusText[]): LabelledExample[] {
   const reader = new Reader(model);
   return documents.flatMap(({ text, labels }) => {
     reader.note.read(text);
@@ -63,7 +63,7 @@ export function fitStarter(
   draft: Draft,
   recipe: Recipe,
   harvest: CorpusHarvest,
-  documents: readonly LabelledDocument[],
+  documents: readonly CorpusText[],
 ): void {
   const entries = groupByKey(recipe.lexicon);
   const errorProne = new Map(recipe.errorProne.map(({ written, rivals }) => [shortFormKey(written), rivals]));
@@ -89,7 +89,7 @@ export function fitStarter(
   draft.blend = fitBlend(recipe.blend, labelledExamples(openDraft(draft), documents), profilesOf);
 
   for (const [index, form] of draft.forms.entries()) {
-    if (!isInDoubt(form)) continue;
+    if (!needsContext(form)) continue;
     const isFrequent = (harvest.usage.get(index)?.mentions ?? 0) >= FREQUENT_MENTIONS;
     for (const [n, profiles] of profilesOf(index).entries()) {
       const sense = form.senses[n];

@@ -31,7 +31,7 @@ const VECTOR_SCALE = 320;
 const SHORTEST_SINGULAR = 4;
 const MEAN_CONTEXT_SPACING = 200;
 
-function singularOf(word: string, counts: CorpusCounts): string | undefined {
+function singularWordOf(word: string, counts: CorpusCounts): string | undefined {
   if (!/[^sui]s$/.test(word)) return undefined;
   const documents = counts.words.get(word)?.documents ?? 0;
   return [word.slice(0, -1), word.replace(/ies$/, "y")].find(
@@ -46,7 +46,7 @@ function singularOf(word: string, counts: CorpusCounts): string | undefined {
 function foldPlurals(counts: CorpusCounts): Map<string, string> {
   const singulars = new Map<string, string>();
   for (const word of counts.words.keys()) {
-    const singular = singularOf(word, counts);
+    const singular = singularWordOf(word, counts);
     if (singular) singulars.set(word, singular);
   }
   for (const [plural, singular] of singulars) {
