@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { readNarratives } from "../lib/documents/fhir/narratives.ts";
-import { readResources } from "../lib/documents/fhir/stream.ts";
+import { passagesOf } from "../lib/documents/notes/narratives.ts";
+import { readNoteFile } from "../lib/documents/notes/note-file.ts";
 import { openBytes } from "../lib/io/bytes.ts";
 import { InputError } from "../lib/io/input-error.ts";
 import { readRecords } from "../lib/io/lines.ts";
@@ -77,13 +77,17 @@ export async function readCorpus(path: string): Promise<Corpus> {
 }
 
 export async function sampleCorpus(): Promise<Corpus> {
-  const texts = new Map<object, string>();
+  const texts: string[] = [];
   for (const name of SAMPLES) {
-    for await (const resource of readResources(openBytes(packageFile(`samples/${name}.json`)), { name })) {
-      for await (const { note, text } of readNarratives(resource)) texts.set(note, `${texts.get(note) ?? ""}${text}\n`);
+    for await (const { narratives } of readNoteFile(openBytes(packageFile(`samples/${name}.json`)), name)) {
+      texts.push(
+        passagesOf(narratives)
+          .map(({ text }) => `${text}\n`)
+          .join(""),
+      );
     }
   }
-  return new Corpus("samples", [...texts.values()].map(flat));
+  return new Corpus("samples", texts.filter(Boolean).map(flat));
 }
 
 /** All their notes, evenly mixed, so that every round has the same share of each. */

@@ -1,8 +1,8 @@
 // Times each interface beside wink-nlp's tokenizer, on the same text in the same run.
 import { availableParallelism, cpus } from "node:os";
 import { Command, Option } from "commander";
-import { reportError } from "../lib/cli/exit.ts";
-import { counted, print } from "../lib/cli/output.ts";
+import { reportError } from "../lib/cli/terminal/exit.ts";
+import { counted, print } from "../lib/cli/terminal/output.ts";
 import { command, largeFile, serve, start } from "./command.ts";
 import { type Corpus, MEGABYTE, megabytesOf, mixCorpora, readCorpus, sampleCorpus } from "./corpus.ts";
 import { cold, warm } from "./handler.ts";

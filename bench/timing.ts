@@ -1,6 +1,6 @@
 import winkModel from "wink-eng-lite-web-model";
 import winkNlp from "wink-nlp";
-import { formatTable, print } from "../lib/cli/output.ts";
+import { formatTable, print } from "../lib/cli/terminal/output.ts";
 import { type Corpus, megabytesOf, SHORT, USUAL, USUAL_BATCH, type Workload } from "./corpus.ts";
 
 /** Rounds go on for this long, and there are at least two. */

@@ -1,5 +1,5 @@
 import { acceptHealthLakeEvent, answerHook } from "../lib/service/ingest/hook.ts";
-import { type HttpResult, isHttpEvent } from "../lib/service/ingest/http-event.ts";
+import { type HttpResult, isHttpEvent } from "../lib/service/stack/http-event.ts";
 import { type Handler, lambdaHandler } from "../lib/service/stack/lambda.ts";
 import { createServices, type Services } from "../lib/service/stack/services.ts";
 

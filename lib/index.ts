@@ -1,11 +1,11 @@
 export type { FetchAttachment } from "./documents/fhir/attachment.ts";
 export type { Counts, Problem } from "./documents/fhir/counts.ts";
-export { type EnrichOptions, type EnrichResult, enrichResource } from "./documents/fhir/enrich.ts";
 export { ABBREVIATION_URL, ENRICHMENT_URL } from "./documents/fhir/extensions.ts";
-export { readEnrichment, type StoredNarrative } from "./documents/fhir/read-back.ts";
-export { enrichStream, type StreamOptions, stripStream } from "./documents/fhir/stream.ts";
 export { type StripResult, stripResource } from "./documents/fhir/strip.ts";
 export type { Outcome } from "./documents/narrative/outcome.ts";
+export { type EnrichOptions, type EnrichResult, enrichResource } from "./documents/notes/enrich.ts";
+export { readEnrichment, type StoredNarrative } from "./documents/notes/read-back.ts";
+export { enrichStream, type StreamOptions, stripStream } from "./documents/notes/stream.ts";
 export { InputError } from "./io/input-error.ts";
 export type { Abbreviation, AnnotateOptions, Annotator, Reading, Status } from "./language/annotate/abbreviation.ts";
 export { expandText } from "./language/annotate/expand-text.ts";

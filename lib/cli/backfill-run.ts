@@ -3,19 +3,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { InputError } from "../io/input-error.ts";
 import { inFigures } from "../io/limits.ts";
-import type { Command as Order, Status } from "../service/backfill/control.ts";
-import type { Outcome, Request, Run, Summary } from "../service/backfill/run.ts";
+import type { BackfillStatus, Command as Order } from "../service/backfill/control.ts";
+import type { Request, Run, Summary, Tallied } from "../service/backfill/run.ts";
 import { resultsFolder } from "../service/backfill/selection.ts";
 import type { RunFlags } from "./backfill-options.ts";
-import { EXIT, printMessage } from "./exit.ts";
-import { counted, formatTable, print, printable } from "./output.ts";
-import { type Progress, startProgress } from "./progress.ts";
 import { invokeInStack, localServices } from "./site.ts";
+import { EXIT, printMessage } from "./terminal/exit.ts";
+import { counted, formatTable, print, printable } from "./terminal/output.ts";
+import { type Progress, startProgress } from "./terminal/progress.ts";
 
 const FIRST_POLL_MS = 500;
 const LONGEST_POLL_MS = 30_000;
 
-const OUTCOME_LABELS: Record<Outcome, string> = {
+const OUTCOME_LABELS: Record<Tallied, string> = {
   found: "selected",
   written: "written to the server",
   stripped: "stripped",
@@ -26,16 +26,16 @@ const OUTCOME_LABELS: Record<Outcome, string> = {
 };
 
 interface Driver {
-  send(order: Order): Promise<Status>;
+  send(order: Order): Promise<BackfillStatus>;
   /** Returns when the run has finished, has stopped, or waits to be approved. */
-  follow(status: Status, progress: Progress): Promise<Status>;
+  follow(status: BackfillStatus, progress: Progress): Promise<BackfillStatus>;
 }
 
 function stackDriver(stack: string): Driver {
-  const send = (order: Order): Promise<Status> => invokeInStack(stack, "backfill", order);
+  const send = (order: Order): Promise<BackfillStatus> => invokeInStack(stack, "backfill", order);
   return {
     send,
-    async follow(first: Status, progress: Progress): Promise<Status> {
+    async follow(first: BackfillStatus, progress: Progress): Promise<BackfillStatus> {
       let status = first;
       for (let wait = FIRST_POLL_MS; status.isRunning; wait = Math.min(1.1 * wait, LONGEST_POLL_MS)) {
         await sleep(wait);
@@ -63,7 +63,7 @@ async function localDriver(flags: RunFlags, request: Request, command: Command):
   if (request.action === "enrich") await services.annotator();
   return {
     send: (order) => control(order, services),
-    async follow({ run }: Status, progress: Progress): Promise<Status> {
+    async follow({ run }: BackfillStatus, progress: Progress): Promise<BackfillStatus> {
       await runLocally({ run: run.id, attempt: run.attempt }, services, () => progress.advance(1));
       return control({ command: "status", run: run.id }, services);
     },
@@ -117,9 +117,12 @@ async function isAgreed({ yes, dryRun }: RunFlags): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-async function printReport({ failuresAt }: Status, { counts, failures, firstFailures }: Summary): Promise<void> {
+async function printReport(
+  { failuresAt }: BackfillStatus,
+  { counts, failures, firstFailures }: Summary,
+): Promise<void> {
   const rows = Object.entries(OUTCOME_LABELS).flatMap(([outcome, label]) => {
-    const count = counts[outcome as Outcome];
+    const count = counts[outcome as Tallied];
     return count || outcome === "found" ? [[label, inFigures(count ?? 0)]] : [];
   });
   await print(formatTable([...rows, ["failed", inFigures(failures)]]));
@@ -143,9 +146,9 @@ export async function conductRun(request: Request, flags: RunFlags, command: Com
 
   const { rate, concurrency } = flags;
   const speed = { ...(rate && { rate }), ...(concurrency && { concurrency }) };
-  const start = (approve: boolean): Promise<Status> =>
+  const start = (approve: boolean): Promise<BackfillStatus> =>
     driver.send({ command: "start", run: status.run.id, approve, speed });
-  const follow = async (label: string, from: Status): Promise<Status> => {
+  const follow = async (label: string, from: BackfillStatus): Promise<BackfillStatus> => {
     const progress = await startProgress(label, from.run.survey?.parts ?? 0);
     progress.advance(from.partsDone);
     const end = await driver.follow(from, progress).finally(() => progress.stop());

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { Finding } from "../service/doctor/finding.ts";
-import { EXIT } from "./exit.ts";
+import type { CheckResult } from "../service/doctor/finding.ts";
 import { withExamples } from "./options.ts";
-import { colours, formatTable, print } from "./output.ts";
 import { invokeInStack, localServices, type SiteFlags, withStackOption } from "./site.ts";
 import { withStackOptions } from "./stack-options.ts";
+import { EXIT } from "./terminal/exit.ts";
+import { colours, formatTable, print } from "./terminal/output.ts";
 
 interface Flags extends SiteFlags {
   writeTest?: true;
@@ -21,7 +21,7 @@ const PAINTS: Record<string, (text: string) => string> = {
 async function doctor(flags: Flags): Promise<void> {
   const request = { writeTest: flags.writeTest };
   const findings = flags.stack
-    ? await invokeInStack<Finding[]>(flags.stack, "doctor", request)
+    ? await invokeInStack<CheckResult[]>(flags.stack, "doctor", request)
     : await (await import("../service/doctor/doctor.ts")).diagnose(request, await localServices(flags));
   const rows = findings.flatMap(({ status, check, detail, fix }) => [
     [status, check, detail],

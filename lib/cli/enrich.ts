@@ -2,13 +2,13 @@ import { type Command, Option } from "commander";
 import type { Counts } from "../documents/fhir/counts.ts";
 import { inFigures } from "../io/limits.ts";
 import { addFindings, addProblems, emptyFindings } from "../review/report/findings.ts";
-import { readRecipe } from "./batch/annotator-recipe.ts";
+import { recipeOf } from "./batch/annotator-recipe.ts";
 import { OWNER_ONLY, toFile } from "./batch/destination.ts";
 import type { EnrichJob } from "./batch/enrich-task.ts";
-import { type FhirBatchFlags, fhirFiles, runFhirBatch, withFhirFiles } from "./batch/fhir-batch.ts";
-import { printMessage } from "./exit.ts";
+import { type FhirBatchFlags, fhirFiles, runFhirBatch, withFhirFiles } from "./fhir-batch.ts";
 import { type AnnotatorFlags, withAnnotatorOptions, withExamples } from "./options.ts";
-import { colours, counted } from "./output.ts";
+import { printMessage } from "./terminal/exit.ts";
+import { colours, counted } from "./terminal/output.ts";
 
 interface Flags extends AnnotatorFlags, FhirBatchFlags {
   report?: string;
@@ -29,7 +29,7 @@ async function enrich(paths: string[], flags: Flags, command: Command): Promise<
   const files = fhirFiles(command, paths, flags.report === undefined ? [] : [flags.report]);
   const job: EnrichJob = {
     task: "enrich",
-    annotator: await readRecipe(flags),
+    annotator: await recipeOf(flags),
     allowRestricted: flags.allowRestricted === true,
     report: flags.report !== undefined,
     table: flags.table && { colour: colours.isOn },

@@ -1,4 +1,4 @@
-import { NOTE_EXTENSIONS, readSiteNotes } from "../documents/notes/site-notes.ts";
+import { NOTE_EXTENSIONS } from "../documents/notes/note-format.ts";
 import { openBytes } from "../io/bytes.ts";
 import { type InputFile, listFiles, nameOf } from "../io/files.ts";
 import { InputError } from "../io/input-error.ts";
@@ -26,12 +26,24 @@ import {
   readLabelled,
   samplesOf,
 } from "../learning/training/labelled-samples.ts";
+import { readSiteNotes } from "../learning/training/site/site-notes.ts";
 import { classifierReport, modelReport } from "../review/report/evaluation-report.ts";
 import { assertSafeToWrite, OWNER_ONLY, toFile } from "./batch/destination.ts";
-import type { EvaluateFlags } from "./evaluate.ts";
+import type { AnnotatorFlags } from "./options.ts";
 import { readSettings } from "./options.ts";
-import { colours, formatTable, print } from "./output.ts";
-import { type Progress, startProgress } from "./progress.ts";
+import { colours, formatTable, print } from "./terminal/output.ts";
+import { type Progress, startProgress } from "./terminal/progress.ts";
+
+export interface EvaluateFlags extends AnnotatorFlags {
+  classifier?: ClassifierName[];
+  train?: string[];
+  corpus?: string[];
+  folds: number;
+  senses?: string;
+  top: number;
+  json?: true;
+  report?: string;
+}
 
 interface Inputs {
   test: InputFile[];

@@ -1,17 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CLASSIFIER_NAMES, type ClassifierName } from "../learning/evaluation/baselines/classifier-names.ts";
-import { type AnnotatorFlags, parseCount, withAnnotatorOptions, withExamples } from "./options.ts";
-
-export interface EvaluateFlags extends AnnotatorFlags {
-  classifier?: ClassifierName[];
-  train?: string[];
-  corpus?: string[];
-  folds: number;
-  senses?: string;
-  top: number;
-  json?: true;
-  report?: string;
-}
+import type { EvaluateFlags } from "./evaluate-run.ts";
+import { parseCount, withAnnotatorOptions, withExamples } from "./options.ts";
 
 function parseClassifiers(value: string, earlier: ClassifierName[] = []): ClassifierName[] {
   const asked = [...earlier, ...value.toLowerCase().split(/ *, */)];

@@ -2,12 +2,12 @@ import { Argument, type Command } from "commander";
 import { nameOf, STANDARD_INPUT } from "../io/files.ts";
 import { parseJson } from "../io/json.ts";
 import { readText } from "../io/text.ts";
-import { EXIT, printMessage } from "./exit.ts";
 import { FUNCTIONS, type FunctionName } from "./local-stack/functions.ts";
 import type { StackOptions } from "./local-stack/local-config.ts";
 import { withExamples } from "./options.ts";
-import { print } from "./output.ts";
 import { reportToTerminal, withStackOptions } from "./stack-options.ts";
+import { EXIT, printMessage } from "./terminal/exit.ts";
+import { print } from "./terminal/output.ts";
 
 /** A function answers with these, and does not throw, when it could not do its work. */
 function exitCodeOf({

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { COMMANDS } from "./commands.ts";
-import { EXIT, reportError } from "./exit.ts";
 import { withExamples } from "./options.ts";
+import { EXIT, reportError } from "./terminal/exit.ts";
 
 const program = new Command("longhand")
   .description("Expands the abbreviations in clinical notes, and codes them with UMLS CUIs.")

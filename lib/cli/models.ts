@@ -5,9 +5,9 @@ import { openStore } from "../io/stores/open-store.ts";
 import { readModelBytes } from "../language/model/load.ts";
 import { ModelRegistry, type Pointer } from "../language/model/registry.ts";
 import { listReports, type ReportEntry, type RunReport, readReport } from "../service/retrain/reports.ts";
-import { EXIT, printMessage } from "./exit.ts";
 import { withExamples } from "./options.ts";
-import { formatTable, percent, print } from "./output.ts";
+import { EXIT, printMessage } from "./terminal/exit.ts";
+import { formatTable, percent, print } from "./terminal/output.ts";
 
 interface ModelsFlags {
   registry: string;

@@ -4,8 +4,8 @@ import { listFiles } from "../io/files.ts";
 import { InputError } from "../io/input-error.ts";
 import type { StackOptions } from "./local-stack/local-config.ts";
 import { withExamples } from "./options.ts";
-import { formatTable, print } from "./output.ts";
 import { reportToTerminal, withStackOptions } from "./stack-options.ts";
+import { formatTable, print } from "./terminal/output.ts";
 
 function parsePort(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError("Use a number from 0 to 65535.");

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Fields, Metric } from "../service/stack/telemetry.ts";
-import { printMessage } from "./exit.ts";
 import { withAnnotatorOptions } from "./options.ts";
+import { printMessage } from "./terminal/exit.ts";
 
 export function parseServerUrl(value: string): string {
   if (!/^https?:\/\//i.test(value) || !URL.canParse(value)) throw new InvalidArgumentError("Use an http or https URL.");

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { inFigures } from "../io/limits.ts";
 import { type RunFlags, withRunOptions } from "./backfill-options.ts";
-import { type FhirBatchFlags, fhirFiles, runFhirBatch, withFhirFiles } from "./batch/fhir-batch.ts";
-import { printMessage } from "./exit.ts";
+import { type FhirBatchFlags, fhirFiles, runFhirBatch, withFhirFiles } from "./fhir-batch.ts";
 import { withExamples } from "./options.ts";
-import { counted } from "./output.ts";
 import { parseServerUrl } from "./stack-options.ts";
+import { printMessage } from "./terminal/exit.ts";
+import { counted } from "./terminal/output.ts";
 
 async function strip(paths: string[], flags: FhirBatchFlags & RunFlags, command: Command): Promise<void> {
   const { stack, fhirServer, resume, stop, dryRun, detach } = flags;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { NOTE_EXTENSIONS, type NoteOptions } from "../documents/notes/site-notes.ts";
+import type { NoteFileOptions } from "../documents/notes/note-file.ts";
+import { NOTE_EXTENSIONS } from "../documents/notes/note-format.ts";
 import { openBytes } from "../io/bytes.ts";
 import { type InputFile, listFiles, nameOf } from "../io/files.ts";
 import { InputError } from "../io/input-error.ts";
@@ -12,10 +13,10 @@ import { NoteHarvester } from "../learning/training/site/note-harvester.ts";
 import { harvestConcepts, harvestLabelled, harvestLexicon } from "../learning/training/site/object-harvest.ts";
 import { searchModel } from "../learning/training/site/search-model.ts";
 import { assertSafeToWrite, toFile } from "./batch/destination.ts";
-import { EXIT, reportError } from "./exit.ts";
 import { withExamples, withModelOption } from "./options.ts";
-import { formatTable, percent, print } from "./output.ts";
-import { type Progress, startProgress } from "./progress.ts";
+import { EXIT, reportError } from "./terminal/exit.ts";
+import { formatTable, percent, print } from "./terminal/output.ts";
+import { type Progress, startProgress } from "./terminal/progress.ts";
 
 interface TrainFlags {
   out: string;
@@ -75,7 +76,7 @@ async function learn(files: TrainingFiles, flags: TrainFlags, progress: Progress
     progress.stop();
     reportError(error);
   };
-  const options: NoteOptions = {
+  const options: NoteFileOptions = {
     allowRestricted: flags.allowRestricted,
     onProblem: ({ message }) => passOver(new InputError(message)),
   };

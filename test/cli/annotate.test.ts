@@ -45,11 +45,42 @@ it("follows the site's rules", () => {
   expect(abbreviations).toMatchObject([{ text: "RA", expansion: "ambient air" }]);
 });
 
-it("points to the right command for what is not a plain note", () => {
-  const files = { "a.json": '{"resourceType":"Bundle"}', "b.jsonl": '{"text":"RA"}', "c.rtf": "{\\rtf1 RA}" };
-  const { stderr, stdout } = annotate(Object.keys(files), "", folderWith(files));
-  expect(stderr).toMatch(/a\.json: .*enrich --table\n.*b\.jsonl: .*--jsonl\n.*c\.rtf: .*attach it/);
-  expect(stdout).toBe("");
+const attached = (text, rest = {}) => ({
+  resourceType: "DocumentReference",
+  content: [{ attachment: { contentType: "text/plain", data: Buffer.from(text).toString("base64") } }],
+  ...rest,
+});
+
+it("reads every kind of note file by its content, with offsets in each narrative's text", () => {
+  const text = NOTE.trim();
+  const files = {
+    "notes/a.json": JSON.stringify(attached(text, { id: "a" })),
+    "notes/b.xml": `<DiagnosticReport xmlns="http://hl7.org/fhir"><conclusion value="${text}"/></DiagnosticReport>`,
+    "notes/c.jsonl": jsonLines({ id: 7, text }, attached(text, { id: "c" })),
+    "notes/d.txt": `{\\rtf1 ${text}}`,
+    "notes/e.html": `<p>Saturating <b>98%</b> on RA.</p>`,
+  };
+  const { stdout, stderr } = annotate(["--json", "notes"], "", folderWith(files));
+  const abbreviations = [expect.objectContaining({ start: 18, end: 20, expansion: "room air" })];
+  expect(stderr).toBe("");
+  expect(linesOf(stdout)).toEqual([
+    { id: "DocumentReference/a", path: "DocumentReference.content[0].attachment", abbreviations },
+    { id: "notes/b.xml: DiagnosticReport", path: "DiagnosticReport.conclusion", abbreviations },
+    { id: 7, abbreviations },
+    { id: "DocumentReference/c", path: "DocumentReference.content[0].attachment", abbreviations },
+    { id: "notes/d.txt", abbreviations },
+    { id: "notes/e.html", abbreviations },
+  ]);
+});
+
+it("says what it did not read, and reads a restricted note only when it is allowed to", () => {
+  const restricted = JSON.stringify(attached(NOTE, { id: "r", meta: { security: [{ code: "R" }] } }));
+  const files = { "a.json": restricted, "b.json": '{"resourceType":"Patient"}', "c.xml": '<?xml version="1.0"?><a/>' };
+  const { stdout, stderr, status } = annotate(Object.keys(files), "", folderWith(files));
+  expect(stderr).toMatch(/DocumentReference\/r\.content.*restricted.*\n.*b\.json: holds no note\n.*c\.xml: not read/);
+  expect({ stdout, status }).toEqual({ stdout: "", status: 1 });
+  const rows = parse(annotate(["--csv", "--allow-restricted"], restricted).stdout, { columns: true });
+  expect(rows).toMatchObject([{ id: "DocumentReference/r", path: "DocumentReference.content[0].attachment" }]);
 });
 
 it("names a damaged model", () => {

@@ -4,7 +4,7 @@ import { SecretsManager } from "@aws-sdk/client-secrets-manager";
 import { SFN } from "@aws-sdk/client-sfn";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { S3Store } from "../../lib/io/stores/s3-store.ts";
-import { noteMessage } from "../../lib/service/ingest/jobs.ts";
+import { noteMessage } from "../../lib/service/stack/jobs.ts";
 import { FhirTestServer } from "../support/fhir-server.ts";
 import { httpEvent } from "../support/notifications.ts";
 import { behavesAsAnObjectStore } from "../support/object-store-contract.ts";

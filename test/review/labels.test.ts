@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { excerptOf, labelOf } from "../../lib/review/api/labels.ts";
+import { excerptOf, labelOf } from "../../lib/review/labels.ts";
 
 it("keeps whole words around the mention, and no more than an excerpt of a long note", async () => {
   const counts = fc.integer({ min: 0, max: 2000 });

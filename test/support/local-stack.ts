@@ -4,7 +4,7 @@ import { createHandler as createEnrich } from "../../functions/enrich.ts";
 import { createHandler as createNotify } from "../../functions/notify.ts";
 import { createHandler as createWorker } from "../../functions/worker.ts";
 import { FolderStore } from "../../lib/io/stores/folder-store.ts";
-import { noteMessage } from "../../lib/service/ingest/jobs.ts";
+import { noteMessage } from "../../lib/service/stack/jobs.ts";
 import { createServices, type Services } from "../../lib/service/stack/services.ts";
 import { environmentOf } from "./environment.ts";
 import { FhirTestServer } from "./fhir-server.ts";

@@ -1,5 +1,5 @@
-import { enrichResource } from "../../lib/documents/fhir/enrich.ts";
-import { enrichStream, stripStream } from "../../lib/documents/fhir/stream.ts";
+import { enrichResource } from "../../lib/documents/notes/enrich.ts";
+import { enrichStream, stripStream } from "../../lib/documents/notes/stream.ts";
 import { gather } from "./seeded.ts";
 
 const SENSES = {

@@ -1,40 +1,64 @@
 import type { Problem } from "../../documents/fhir/counts.ts";
-import { asBuffer } from "../../io/bytes.ts";
-import { InputError } from "../../io/input-error.ts";
-import { isBlank, placeOfLine, splitLines } from "../../io/lines.ts";
-import type { Abbreviation, AnnotateOptions } from "../../language/annotate/abbreviation.ts";
+import { type AnnotatedPassage, annotatePassages, placeMentions } from "../../documents/narrative/narrative.ts";
+import { whyNotRead } from "../../documents/notes/narratives.ts";
+import { type FileNote, notesOfPiece } from "../../documents/notes/note-file.ts";
+import { MentionLimitError } from "../../io/limits.ts";
+import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
 import { expandText } from "../../language/annotate/expand-text.ts";
-import { mentionTable } from "../mention-table.ts";
-import { noteOfFile, noteOfLine, type PlainNote } from "../plain-notes.ts";
+import { mentionTable } from "../terminal/mention-table.ts";
 import { type AnnotatorRecipe, annotatorFrom } from "./annotator-recipe.ts";
-import { failure, type Task } from "./task.ts";
+import type { Task } from "./result.ts";
 
 export interface AnnotateJob {
   task: "annotate";
   annotator: AnnotatorRecipe;
   format: "table" | "json" | "csv" | "expanded" | "expanded-json";
   alternatives: boolean;
+  allowRestricted: boolean;
   colour: boolean;
   isTerminal: boolean;
 }
 
-type Printer = (note: PlainNote, mentions: Abbreviation[]) => string;
+/** One narrative with its abbreviations. The offsets of `mentions` index the narrative's text. */
+interface Answer {
+  note: FileNote;
+  path: string;
+  passages: AnnotatedPassage[];
+  mentions: Abbreviation[];
+}
 
-async function printerFor({ format, alternatives, colour, isTerminal }: AnnotateJob): Promise<Printer> {
+function jsonLine({ note: { id, idJson = JSON.stringify(id) }, path }: Answer, member: string, value: unknown): string {
+  return `{"id":${idJson},${path && `"path":${JSON.stringify(path)},`}"${member}":${JSON.stringify(value)}}\n`;
+}
+
+function expanded({ passages }: Answer): string {
+  return passages.map(({ text, mentions }) => expandText(text, mentions)).join("\n");
+}
+
+async function printerFor({
+  format,
+  alternatives,
+  colour,
+  isTerminal,
+}: AnnotateJob): Promise<(answer: Answer) => string> {
   switch (format) {
     case "table":
-      return ({ id, text }, mentions) => mentionTable(id, [{ text, mentions }], { colour, alternatives });
+      return ({ note, path, passages }) =>
+        mentionTable(note.id + path.replace(/^\w+/, ""), passages, { colour, alternatives });
     case "json":
-      return ({ idJson }, mentions) => `{"id":${idJson},"abbreviations":${JSON.stringify(mentions)}}\n`;
+      return (answer) => jsonLine(answer, "abbreviations", answer.mentions);
     case "expanded-json":
-      return ({ idJson, text }, mentions) => `{"id":${idJson},"text":${JSON.stringify(expandText(text, mentions))}}\n`;
+      return (answer) => jsonLine(answer, "text", expanded(answer));
     case "expanded":
-      // A note's control characters must not drive the terminal.
-      return ({ text }, mentions) =>
-        isTerminal ? expandText(text, mentions).replace(/[^\P{Cc}\t\n]/gu, "") : expandText(text, mentions);
+      return (answer) => {
+        // One narrative of a resource must not run into the next.
+        const text = answer.path ? `${expanded(answer).trimEnd()}\n\n` : expanded(answer);
+        // A note's control characters must not drive the terminal.
+        return isTerminal ? text.replace(/[^\P{Cc}\t\n]/gu, "") : text;
+      };
     case "csv": {
-      const { csvRows } = await import("../mention-csv.ts");
-      return ({ id }, mentions) => csvRows(id, mentions, alternatives);
+      const { csvRows } = await import("../terminal/mention-csv.ts");
+      return ({ note, path, mentions }) => csvRows(note.id, path, mentions, alternatives);
     }
   }
 }
@@ -42,26 +66,29 @@ async function printerFor({ format, alternatives, colour, isTerminal }: Annotate
 export async function annotateTask(job: AnnotateJob): Promise<Task> {
   const annotator = annotatorFrom(job.annotator);
   const print = await printerFor(job);
-  const options: AnnotateOptions = job.alternatives ? { alternatives: "all" } : {};
-  const answer = (note: PlainNote, place: string): string => {
-    try {
-      return print(note, annotator.annotate(note.text, options));
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
-    }
-  };
-  return ({ name, bytes, firstLine }) => {
-    if (firstLine === undefined) return { bytes: Buffer.from(answer(noteOfFile(bytes, name), name)), problems: [] };
+  const alternatives = job.alternatives ? "all" : undefined;
+  return async (piece) => {
     const problems: Problem[] = [];
+    const onProblem = (problem: Problem): void => void problems.push(problem);
     let output = "";
-    let number = firstLine - 1;
-    for (const line of splitLines(asBuffer(bytes))) {
-      const place = placeOfLine(name, ++number);
-      try {
-        if (!isBlank(line)) output += answer(noteOfLine(line, number, place), place);
-      } catch (error) {
-        problems.push(...failure(error).problems);
+    let narratives = 0;
+    for await (const note of notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
+      const { id, place, resource, documentType } = note;
+      narratives += note.narratives.length;
+      for (const narrative of note.narratives) {
+        if (narrative.outcome !== "read") {
+          // As with `enrich`, a resource may hold what is not meant to be read. A file that was given as a note may not.
+          onProblem({ severity: resource ? "warning" : "error", message: whyNotRead(id, narrative) });
+          continue;
+        }
+        const passages = annotatePassages(narrative, annotator, { alternatives, documentType });
+        if (passages === "too-large")
+          onProblem({ severity: "error", message: `${place}: ${new MentionLimitError().message}` });
+        else output += print({ note, path: narrative.path, passages, mentions: placeMentions(narrative, passages) });
       }
+    }
+    if (piece.firstLine === undefined && narratives === 0) {
+      onProblem({ severity: "warning", message: `${piece.name}: holds no note` });
     }
     return { bytes: Buffer.from(output), problems };
   };

@@ -12,7 +12,7 @@ export interface AnnotatorRecipe {
   settings: AnnotatorSettings;
 }
 
-export async function readRecipe(options: AnnotatorOptions): Promise<AnnotatorRecipe> {
+export async function recipeOf(options: AnnotatorOptions): Promise<AnnotatorRecipe> {
   const name = options.model ?? STARTER_MODEL_PATH;
   return { settings: await readSettings(options), bytes: await readModelBytes(name), name };
 }

@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, renameSync, 
 import { basename, dirname, join, resolve } from "node:path";
 import { fileError, type InputFile, nameOf, STANDARD_INPUT } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
-import { print } from "../output.ts";
+import { print } from "../terminal/output.ts";
 
 /** Where the result of one input file goes. */
 export interface Destination {

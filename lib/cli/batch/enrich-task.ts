@@ -1,11 +1,11 @@
-import { type NoteFinding, planEnrichment } from "../../documents/fhir/enrich.ts";
 import { rewritePiece } from "../../documents/fhir/rewrite.ts";
 import { stripResource } from "../../documents/fhir/strip.ts";
 import { OUTCOMES } from "../../documents/narrative/outcome.ts";
+import { type NoteFinding, planEnrichment } from "../../documents/notes/enrich.ts";
 import { addNote, emptyFindings } from "../../review/report/findings.ts";
-import { mentionTable } from "../mention-table.ts";
+import { mentionTable } from "../terminal/mention-table.ts";
 import { type AnnotatorRecipe, annotatorFrom } from "./annotator-recipe.ts";
-import type { Task } from "./task.ts";
+import type { Task } from "./result.ts";
 
 export interface EnrichJob {
   task: "enrich";

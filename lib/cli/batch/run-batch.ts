@@ -2,10 +2,12 @@ import { availableParallelism } from "node:os";
 import type { Piece } from "../../documents/fhir/pieces.ts";
 import { type ByteSource, openBytes } from "../../io/bytes.ts";
 import { type InputFile, nameOf, STANDARD_INPUT } from "../../io/files.ts";
-import { EXIT, printMessage } from "../exit.ts";
-import { type Progress, startProgress } from "../progress.ts";
+import { EXIT, printMessage } from "../terminal/exit.ts";
+import { type Progress, startProgress } from "../terminal/progress.ts";
 import type { Destination, Destinations } from "./destination.ts";
-import { failure, type Job, openRunner, type Result } from "./task.ts";
+import type { Result } from "./result.ts";
+import { failure } from "./result.ts";
+import { type Job, openRunner } from "./task.ts";
 import type { Threads } from "./threads.ts";
 
 export interface Batch {

@@ -1,23 +1,11 @@
 import { gzipSync } from "node:zlib";
-import type { Counts, Problem } from "../../documents/fhir/counts.ts";
 import type { Piece } from "../../documents/fhir/pieces.ts";
-import { InputError } from "../../io/input-error.ts";
-import type { Findings } from "../../review/report/findings.ts";
 import type { AnnotateJob } from "./annotate-task.ts";
 import type { EnrichJob } from "./enrich-task.ts";
+import { failure, type Result, type Task } from "./result.ts";
 
 /** What to do to each piece of a batch, as plain data that a thread can be given. */
 export type Job = AnnotateJob | EnrichJob | { task: "strip" };
-
-export interface Result {
-  /** Absent when the piece is a whole file that could not be read. */
-  bytes?: Uint8Array;
-  problems: Problem[];
-  counts?: Counts;
-  findings?: Findings;
-}
-
-export type Task = (piece: Piece) => Result | Promise<Result>;
 
 /** Does a job on one piece. Gzip members may follow one another (RFC 1952 §2.2), so each piece is packed alone. */
 export type Runner = (piece: Piece, gzip: boolean) => Promise<Result>;
@@ -26,11 +14,6 @@ async function openTask(job: Job): Promise<Task> {
   if (job.task === "annotate") return (await import("./annotate-task.ts")).annotateTask(job);
   if (job.task === "enrich") return (await import("./enrich-task.ts")).enrichTask(job);
   return (await import("./enrich-task.ts")).stripTask;
-}
-
-export function failure(error: unknown): Result {
-  if (!(error instanceof InputError)) throw error;
-  return { problems: [{ severity: "error", message: error.message }] };
 }
 
 export async function openRunner(job: Job): Promise<Runner> {

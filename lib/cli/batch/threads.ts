@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { packageFile } from "../../io/package-root.ts";
-import type { Job, Result, Runner } from "./task.ts";
+import type { Result } from "./result.ts";
+import type { Job, Runner } from "./task.ts";
 
 export interface Threads {
   run: Runner;

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { SQSBatchResponse } from "aws-lambda";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
-import type { Queue } from "../../service/ingest/jobs.ts";
 import type { Delivery } from "../../service/ingest/worker.ts";
+import type { Queue } from "../../service/stack/jobs.ts";
 
 const WAITING = "queue/";
 const DEAD_LETTERS = "dead-letters/";

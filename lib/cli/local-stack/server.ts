@@ -13,9 +13,9 @@ import {
   fhirReply,
   type HttpEvent,
   type HttpResult,
-  outcomeReply,
-} from "../../service/ingest/http-event.ts";
-import { describeError } from "../../service/stack/telemetry.ts";
+  RequestError,
+} from "../../service/stack/http-event.ts";
+import { redacted } from "../../service/stack/telemetry.ts";
 import { capabilityStatement } from "./capabilities.ts";
 import type { LocalStack } from "./local-stack.ts";
 
@@ -64,8 +64,7 @@ async function route(
   stack: LocalStack,
   review: () => Promise<ReviewApi>,
 ): Promise<Reply> {
-  if (isForeign(request))
-    return outcomeReply(event, 403, "forbidden", "The Host or Origin header is not this machine's");
+  if (isForeign(request)) throw new RequestError(403, "forbidden", "The Host or Origin header is not this machine's");
   const path = event.rawPath === "/" ? "/index.html" : event.rawPath;
   const isRead = request.method === "GET" || request.method === "HEAD";
   if (isRead && PAGE_FILES.has(path)) {
@@ -103,10 +102,9 @@ export async function startServer(
     (api ??= import("../../review/api/review-api.ts").then(({ ReviewApi }) => new ReviewApi(stack, auditedNotes)));
   const server = createServer(async (request: IncomingMessage, response: ServerResponse) => {
     const event = eventOf(request);
-    const { statusCode, headers, body } = await route(request, event, stack, review).catch((error): Reply => {
-      if (!(error instanceof InputError)) stack.services.report("FunctionFailures", { cause: describeError(error) });
-      return failureReply(event, error);
-    });
+    const { statusCode, headers, body } = await route(request, event, stack, review).catch((error) =>
+      failureReply(event, redacted(error, stack.services.report)),
+    );
     response.writeHead(statusCode, { ...SAFETY_HEADERS, ...headers }).end(body);
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error: NodeJS.ErrnoException) => {

@@ -1,15 +1,14 @@
 import { decodeBase64 } from "../narrative/base64.ts";
+import type { MediaType, ReadOptions } from "../narrative/format.ts";
+import { parseMediaType } from "../narrative/format.ts";
 import type { Narrative } from "../narrative/narrative.ts";
 import type { NotRead } from "../narrative/outcome.ts";
-import { type MediaType, parseMediaType, type ReadOptions, readNarrative } from "../narrative/read.ts";
+import { readNarrative } from "../narrative/read.ts";
+import type { HeldBinary } from "./binary.ts";
+import { binaryContent, type FetchedAttachment } from "./binary.ts";
 import { type FhirObject, listOf, stringOf } from "./elements.ts";
-import type { HeldBinary, Note } from "./notes.ts";
-import { type Guard, guardOf, isGuardedMoreTightly, withoutVersion } from "./security.ts";
-
-export interface FetchedAttachment extends Guard {
-  bytes: Uint8Array;
-  contentType?: string;
-}
+import type { FhirNote } from "./notes.ts";
+import { isGuardedMoreTightly, withoutVersion } from "./security.ts";
 
 /**
  * Fetches what an attachment's URL names. A permanent cause is returned, and is recorded on the note.
@@ -23,7 +22,7 @@ export interface NarrativeOptions extends ReadOptions {
 }
 
 /** https://hl7.org/fhir/R4/bundle.html#references */
-export function findBinary(url: string, note: Note): HeldBinary | undefined {
+export function findBinary(url: string, note: FhirNote): HeldBinary | undefined {
   if (url.startsWith("#")) {
     note.contained ??= new Map(
       listOf(note.resource.contained)
@@ -41,15 +40,6 @@ export function findBinary(url: string, note: Note): HeldBinary | undefined {
   return undefined;
 }
 
-/** The bytes and guard of a Binary resource. Its `data` was called `content` before R4. */
-export function binaryContent(binary: object): FetchedAttachment | NotRead {
-  const { data, content, contentType } = binary as FhirObject;
-  const encoded = stringOf(data) ?? stringOf(content);
-  if (!encoded) return "no-content";
-  const bytes = decodeBase64(encoded);
-  return bytes ? { bytes, contentType: stringOf(contentType), ...guardOf(binary as FhirObject) } : "bad-base64";
-}
-
 /** A Binary knows its own type best, but a file store often answers `application/octet-stream`. */
 function mediaTypeOf(stated: MediaType | undefined, own: string | undefined): MediaType | undefined {
   const type = own === undefined ? undefined : parseMediaType(own);
@@ -58,7 +48,7 @@ function mediaTypeOf(stated: MediaType | undefined, own: string | undefined): Me
 
 export async function readAttachment(
   attachment: FhirObject,
-  note: Note,
+  note: FhirNote,
   options: NarrativeOptions,
 ): Promise<Narrative | NotRead> {
   const data = stringOf(attachment.data);

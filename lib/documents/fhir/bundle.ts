@@ -1,5 +1,6 @@
+import { digestOf } from "../../io/digest.ts";
 import { type FhirObject, isObject, listOf, objectOf, stringOf } from "./elements.ts";
-import { DOCUMENT_SYSTEM, digestOf } from "./extensions.ts";
+import { DOCUMENT_SYSTEM } from "./extensions.ts";
 import { entriesOf } from "./notes.ts";
 import { type Change, editList, isEmptyPatch, type Patch } from "./patch.ts";
 

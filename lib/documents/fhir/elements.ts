@@ -24,7 +24,7 @@ export function stringOf(value: unknown): string | undefined {
 }
 
 /** A CodeableConcept in words. */
-export function wordsOf(concept: unknown): string | undefined {
+export function displayOf(concept: unknown): string | undefined {
   const { text, coding } = objectOf(concept);
   return stringOf(text) ?? stringOf(listOf(coding).find(({ display }) => stringOf(display))?.display);
 }

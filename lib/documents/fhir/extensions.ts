@@ -1,4 +1,3 @@
-import * as crypto from "node:crypto";
 import type { Extension } from "@medplum/fhirtypes";
 import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
 import type { Outcome } from "../narrative/outcome.ts";
@@ -30,10 +29,6 @@ export function isOwnExtension(extension: unknown): boolean {
 export function isOwnTag(tag: unknown): boolean {
   const { system, code } = objectOf(tag);
   return system === ENRICHED_TAG.system && code === ENRICHED_TAG.code;
-}
-
-export function digestOf(text: string): string {
-  return crypto.hash("sha256", text);
 }
 
 function senseParts({ expansion, cui, confidence }: Reading): Extension[] {

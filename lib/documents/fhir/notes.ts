@@ -1,16 +1,7 @@
 import { InputError } from "../../io/input-error.ts";
 import { LIMITS } from "../../io/limits.ts";
-import type { Narrative } from "../narrative/narrative.ts";
-import type { NotRead } from "../narrative/outcome.ts";
-import type { FetchedAttachment } from "./attachment.ts";
-import { type FhirObject, listOf, objectOf, stringOf, wordsOf } from "./elements.ts";
-
-/** A Binary in the same document. However many attachments name it, it is decoded once and read once for each type. */
-export interface HeldBinary {
-  resource: FhirObject;
-  content?: FetchedAttachment | NotRead;
-  narratives?: Map<string, Narrative | NotRead>;
-}
+import { type HeldBinary, indexBinaries } from "./binary.ts";
+import { displayOf, type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
 
 /** A Bundle around a note, with its Binaries by `fullUrl` and by `Binary/id`. */
 export interface EnclosingBundle {
@@ -19,7 +10,7 @@ export interface EnclosingBundle {
 }
 
 /** A DocumentReference, Composition or DiagnosticReport where it stands. */
-export interface Note {
+export interface FhirNote {
   resource: FhirObject;
   /** FHIRPath from the root: `Bundle.entry[2].resource`, or the type when the note is the root. */
   place: string;
@@ -56,22 +47,10 @@ export function entriesOf(resource: FhirObject): FhirObject[] {
   return resource.resourceType === "Bundle" && Array.isArray(resource.entry) ? listOf(resource.entry) : [];
 }
 
-function indexBinaries(entries: FhirObject[]): Map<string, HeldBinary> {
-  const binaries = new Map<string, HeldBinary>();
-  for (const entry of entries) {
-    const resource = objectOf(entry.resource);
-    if (resource.resourceType !== "Binary") continue;
-    const held = { resource };
-    if (typeof entry.fullUrl === "string") binaries.set(entry.fullUrl, held);
-    if (typeof resource.id === "string") binaries.set(`Binary/${resource.id}`, held);
-  }
-  return binaries;
-}
-
 /** Every resource of a note's type, whether it is the root or in Bundles at any depth. */
-export function findNotes(root: object): Note[] {
-  const notes: Note[] = [];
-  const visit = (found: Note): void => {
+export function findNotes(root: object): FhirNote[] {
+  const notes: FhirNote[] = [];
+  const visit = (found: FhirNote): void => {
     const { resource, place } = found;
     if ((NOTE_TYPES as readonly unknown[]).includes(resource.resourceType)) notes.push(found);
     const entries = entriesOf(resource);
@@ -101,7 +80,7 @@ function addSections(
   listOf(parent.section).forEach((section, index) => {
     const sectionPath = `${path}.section[${index}]`;
     if (depth >= LIMITS.resourceDepth) to.push({ kind: "too-deep", path: sectionPath });
-    else addSections(section, sectionPath, stringOf(section.title) ?? wordsOf(section.code) ?? title, depth + 1, to);
+    else addSections(section, sectionPath, stringOf(section.title) ?? displayOf(section.code) ?? title, depth + 1, to);
   });
 }
 
@@ -126,9 +105,14 @@ export function narrativeElements(note: FhirObject): NarrativeElement[] {
   return elements;
 }
 
+/** `Type/id`, if the note has an id. */
+export function referenceTo({ resource: { resourceType, id } }: FhirNote): string | undefined {
+  return stringOf(id) && `${resourceType}/${id}`;
+}
+
 /** The kind of note, in words. */
 export function documentTypeOf(note: FhirObject): string | undefined {
-  return wordsOf(note.resourceType === "DiagnosticReport" ? note.code : note.type) ?? stringOf(note.title);
+  return displayOf(note.resourceType === "DiagnosticReport" ? note.code : note.type) ?? stringOf(note.title);
 }
 
 /** What a list of types may call the note, in lower case: its resource type, and each `code` and `system|code`. */
@@ -146,6 +130,18 @@ export function patientOf(note: FhirObject): string | undefined {
 }
 
 /** The Bundle that makes a document of this note, if any. Its labels and language hold for all that it contains. */
-export function documentOf(note: Note): FhirObject {
+export function documentOf(note: FhirNote): FhirObject {
   return objectOf(note.bundles.find(({ bundle }) => bundle.type === "document")?.bundle);
+}
+
+/** A `urn:uuid` or contained reference is new in each document, so the Patient that it points to says who is meant. */
+export function whoIsMeant({ resource, bundles }: FhirNote): string | undefined {
+  const reference = patientOf(resource) ?? stringOf(objectOf(listOf(resource.subject)[0]).display);
+  if (!reference || !/^(?:urn:|#)/.test(reference)) return reference;
+  const entry = bundles.flatMap(({ bundle }) => entriesOf(bundle)).find(({ fullUrl }) => fullUrl === reference);
+  const patient: FhirObject =
+    listOf(resource.contained).find(({ id }) => `#${id}` === reference) ?? objectOf(entry?.resource);
+  const identifier = listOf(patient.identifier).find(({ value }) => stringOf(value));
+  if (identifier) return patientOf({ subject: { identifier } });
+  return patient.name ? JSON.stringify([patient.name, patient.birthDate]) : reference;
 }

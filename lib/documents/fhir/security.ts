@@ -1,15 +1,10 @@
+import type { Guard } from "./binary.ts";
 import { type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
-import { documentOf, type Note, patientOf } from "./notes.ts";
+import { documentOf, type FhirNote, patientOf } from "./notes.ts";
 
 /** https://terminology.hl7.org/CodeSystem-v3-Confidentiality.html, from unrestricted to very restricted. */
 const CONFIDENTIALITY = ["U", "L", "M", "N", "R", "V"];
 const NORMAL = CONFIDENTIALITY.indexOf("N");
-
-/** How a Binary is guarded: its `meta.security` and its `securityContext.reference`. */
-export interface Guard {
-  securityLabels?: readonly { system?: unknown; code?: unknown }[];
-  securityContext?: string;
-}
 
 /** The system's URI differs between releases, and is sometimes left out. Other labels rank -1. */
 function confidentialityOf({ system, code }: { system?: unknown; code?: unknown }): number {
@@ -17,7 +12,7 @@ function confidentialityOf({ system, code }: { system?: unknown; code?: unknown 
   return isConfidentiality ? CONFIDENTIALITY.indexOf(stringOf(code)?.toUpperCase() ?? "") : -1;
 }
 
-function labelsOf(note: Note): FhirObject[] {
+function labelsOf(note: FhirNote): FhirObject[] {
   const { meta, securityLabel, confidentiality } = note.resource;
   return [
     ...listOf(objectOf(meta).security),
@@ -27,16 +22,9 @@ function labelsOf(note: Note): FhirObject[] {
   ];
 }
 
-export function isRestricted(note: Note): boolean {
+export function isRestricted(note: FhirNote): boolean {
   note.isRestricted ??= labelsOf(note).some((label) => confidentialityOf(label) > NORMAL);
   return note.isRestricted;
-}
-
-export function guardOf(binary: FhirObject): Guard {
-  return {
-    securityLabels: listOf(objectOf(binary.meta).security),
-    securityContext: stringOf(objectOf(binary.securityContext).reference),
-  };
 }
 
 export function withoutVersion(reference: string): string {
@@ -53,7 +41,7 @@ function isSameTarget(reference: string, other: string | undefined): boolean {
  * Whether someone who may read the note might be denied the Binary, so that extensions would show them its words:
  * it has a label that the note lacks, or takes its access rules from something other than the note or its patient.
  */
-export function isGuardedMoreTightly({ securityLabels = [], securityContext }: Guard, note: Note): boolean {
+export function isGuardedMoreTightly({ securityLabels = [], securityContext }: Guard, note: FhirNote): boolean {
   const own = labelsOf(note);
   const ownLevel = Math.max(-1, ...new Set(own.map(confidentialityOf)));
   const tighter = securityLabels.some((label) => {

@@ -17,7 +17,7 @@ export interface ResourceSource {
   write(patch: Patch, emit: Emit): void;
 }
 
-export function sourceOf(
+function sourceOf(
   format: ResourceSource["format"],
   resource: Resource,
   write: ResourceSource["write"],
@@ -54,5 +54,5 @@ export function parseJsonResource(text: string, place: string): ResourceSource {
 export async function parseResource(text: string, place: string): Promise<ResourceSource> {
   const source = text.replace(/^\ufeff/, "");
   if (!/^\s*</.test(source)) return parseJsonResource(source, place);
-  return (await import("./splice-xml.ts")).parseXmlResource(source, place);
+  return sourceOf("xml", ...(await import("./splice-xml.ts")).parseXmlResource(source, place));
 }

@@ -3,7 +3,6 @@ import { InputError } from "../../io/input-error.ts";
 import type { Emit } from "../../io/utf8-parts.ts";
 import { childElements, parseXml, type XmlElement } from "../../io/xml.ts";
 import type { Patch } from "./patch.ts";
-import { type ResourceSource, sourceOf } from "./source.ts";
 import { printElements, unwrap, viewObject, type XmlLayout } from "./xml-view.ts";
 
 const FHIR_NAMESPACE = "http://hl7.org/fhir";
@@ -80,7 +79,8 @@ function spliceXml(source: string, root: XmlElement, patch: Patch, emit: Emit): 
   emit(source.slice(at));
 }
 
-export function parseXmlResource(source: string, name: string): ResourceSource {
+/** The resource, and what writes its source with a patch applied. */
+export function parseXmlResource(source: string, name: string): [Resource, (patch: Patch, emit: Emit) => void] {
   const root = parseXml(source, name);
   if (root.name === "ClinicalDocument") {
     throw new InputError(`${name}: a CDA document, not a FHIR resource; attach it to a DocumentReference`);
@@ -89,5 +89,5 @@ export function parseXmlResource(source: string, name: string): ResourceSource {
     throw new InputError(`${name}: not a FHIR resource: the root element is not in the namespace ${FHIR_NAMESPACE}`);
   }
   const resource = viewObject(root, source) as unknown as Resource;
-  return sourceOf("xml", resource, (patch, emit) => spliceXml(source, root, patch, emit));
+  return [resource, (patch, emit) => spliceXml(source, root, patch, emit)];
 }

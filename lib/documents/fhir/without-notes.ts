@@ -1,11 +1,11 @@
 import { findBinary } from "./attachment.ts";
 import { type FhirObject, objectOf, stringOf } from "./elements.ts";
-import { entriesOf, findNotes, type Note, narrativeElements } from "./notes.ts";
+import { entriesOf, type FhirNote, findNotes, narrativeElements } from "./notes.ts";
 import { editList } from "./patch.ts";
 import type { ResourceSource } from "./source.ts";
 
 /** The note, the Bundles around it, and the Binaries that hold its text. */
-function holdersOf(note: Note): (FhirObject | undefined)[] {
+function holdersOf(note: FhirNote): (FhirObject | undefined)[] {
   const binaries = narrativeElements(note.resource).map((element) => {
     const url = element.kind === "attachment" ? stringOf(objectOf(element.attachment).url) : undefined;
     return url === undefined ? undefined : findBinary(url, note)?.resource;

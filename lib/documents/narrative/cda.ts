@@ -3,11 +3,12 @@ import { InputError } from "../../io/input-error.ts";
 import { LIMITS } from "../../io/limits.ts";
 import { childElements, parseXml, textContent, XmlDepthError, type XmlElement, XmlSizeError } from "../../io/xml.ts";
 import { decodeBase64 } from "./base64.ts";
+import type { MediaType, ReadOptions } from "./format.ts";
+import { parseMediaType } from "./format.ts";
 import { readHtml } from "./html.ts";
 import { MarkupText } from "./markup-text.ts";
 import { isOtherLanguage, type Narrative } from "./narrative.ts";
 import type { NotRead } from "./outcome.ts";
-import { parseMediaType, type ReadOptions, readNarrative } from "./read.ts";
 
 /** CDA R2 §4.3.5, the narrative block: the elements that can stand inside a word. */
 const INLINE = new Set(["content", "linkHtml", "sub", "sup"]);
@@ -71,7 +72,10 @@ function decompress(bytes: Buffer, compression: string): Buffer | NotRead {
   }
 }
 
-async function readNonXmlBody(body: XmlElement, options: ReadOptions): Promise<Narrative | NotRead> {
+/** Reads the content that a document wraps, in any format. */
+type BodyReader = (content: Uint8Array, type: MediaType) => Promise<Narrative | NotRead>;
+
+async function readNonXmlBody(body: XmlElement, read: BodyReader): Promise<Narrative | NotRead> {
   const [element] = childElements(body, "text");
   if (!element) return "no-content";
   const data = element.children.filter((child) => typeof child === "string").join("");
@@ -80,17 +84,19 @@ async function readNonXmlBody(body: XmlElement, options: ReadOptions): Promise<N
   const type = parseMediaType(mediaType);
   // CDA forbids XML here, and following it would let documents nest without end.
   if (type.format === "xml") return "unsupported-type";
-  if (representation !== "B64") return readNarrative(Buffer.from(data), { ...type, charset: "utf-8" }, options);
+  if (representation !== "B64") return read(Buffer.from(data), { ...type, charset: "utf-8" });
   const decoded = decodeBase64(data);
   if (!decoded) return "bad-base64";
   const bytes = compression ? decompress(decoded, compression) : decoded;
-  return typeof bytes === "string"
-    ? bytes
-    : readNarrative(bytes, { ...type, charset: type.charset ?? charset }, options);
+  return typeof bytes === "string" ? bytes : read(bytes, { ...type, charset: type.charset ?? charset });
 }
 
 /** Reads a CDA document, or a lone section of one: the narrative block of each section, or the `nonXMLBody`. */
-export async function readCda(source: string, options: ReadOptions): Promise<Narrative | NotRead> {
+export async function readCda(
+  source: string,
+  options: ReadOptions,
+  readBody: BodyReader,
+): Promise<Narrative | NotRead> {
   if (!/^\s*</.test(source)) return "wrong-type";
   let root: XmlElement;
   try {
@@ -106,5 +112,5 @@ export async function readCda(source: string, options: ReadOptions): Promise<Nar
   const [body] = childElements(root, "component").flatMap((component) => childElements(component, "nonXMLBody"));
   if (!body) return readSections(root);
   if (isOtherLanguage(codeOf(body, "languageCode") ?? codeOf(root, "languageCode"))) return "other-language";
-  return readNonXmlBody(body, options);
+  return readNonXmlBody(body, readBody);
 }

@@ -36,10 +36,10 @@ export function annotatePassages(
   options: AnnotateOptions,
 ): AnnotatedPassage[] | "too-large" {
   try {
-    return narrative.passages.map(({ text, section = options.section, anchors }) => {
-      const mentions = annotator.annotate(text, section === options.section ? options : { ...options, section });
-      return { text, section, anchors, mentions };
-    });
+    return narrative.passages.map((passage) => ({
+      ...passage,
+      mentions: annotator.annotate(passage.text, { ...options, section: passage.section }),
+    }));
   } catch (error) {
     if (error instanceof MentionLimitError) return "too-large";
     throw error;

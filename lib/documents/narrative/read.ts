@@ -1,47 +1,10 @@
-import { parse as parseContentType } from "content-type";
 import { asBuffer } from "../../io/bytes.ts";
 import { LIMITS } from "../../io/limits.ts";
 import { once } from "../../io/once.ts";
 import { declaredEncoding, decodeText } from "../../io/text.ts";
+import { type MediaType, type ReadOptions, signatureOf } from "./format.ts";
 import { type Narrative, plainNarrative } from "./narrative.ts";
 import type { NotRead } from "./outcome.ts";
-
-export type Format = "plain" | "html" | "xhtml" | "xml" | "rtf" | "pdf";
-
-export interface MediaType {
-  /** Absent for a type that is not read. */
-  format?: Format;
-  charset?: string;
-}
-
-export interface ReadOptions {
-  /** Also read text that is labelled restricted or very restricted. */
-  allowRestricted?: boolean;
-}
-
-const FORMATS = new Map<string, Format>([
-  ["text/plain", "plain"],
-  ["text/markdown", "plain"],
-  ["text/html", "html"],
-  ["application/xhtml+xml", "xhtml"],
-  ["application/xhtml", "xhtml"],
-  ["text/xhtml", "xhtml"],
-  ["text/xml", "xml"],
-  ["application/xml", "xml"],
-  ["application/cda+xml", "xml"],
-  ["application/hl7-cda+xml", "xml"],
-  ["application/hl7-v3+xml", "xml"],
-  ["text/x-hl7-text+xml", "xml"],
-  ["text/rtf", "rtf"],
-  ["application/rtf", "rtf"],
-  ["application/x-rtf", "rtf"],
-  ["application/pdf", "pdf"],
-]);
-
-export function parseMediaType(contentType: string): MediaType {
-  const { type, parameters } = parseContentType(contentType);
-  return { format: FORMATS.get(type), charset: parameters.charset || undefined };
-}
 
 /** Each is loaded when it is first needed. */
 export const READERS = {
@@ -52,9 +15,8 @@ export const READERS = {
 };
 
 const HEAD_LENGTH = 1024;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these open gzip, zip and image files, and no text
-const NOT_TEXT = /^(?:%PDF-|\s*\{\\rtf|\x1f\ufffd|PK\x03\x04)/;
-const MARKUP_DOCUMENT = /^\s*<(?:\?xml|!doctype html|html[\s>]|ClinicalDocument)/i;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these open gzip and zip files, and no text
+const ARCHIVE = /^(?:\x1f\ufffd|PK\x03\x04)/;
 
 async function readTextual(bytes: Buffer, type: MediaType, options: ReadOptions): Promise<Narrative | NotRead> {
   let { charset } = type;
@@ -65,9 +27,10 @@ async function readTextual(bytes: Buffer, type: MediaType, options: ReadOptions)
   const text = await decodeText(bytes, charset);
   if (text === undefined) return "unsupported-charset";
   const head = text.slice(0, HEAD_LENGTH);
-  if (NOT_TEXT.test(head) || (head.includes("\0") && /\0[^\0]/.test(head))) return "wrong-type";
-  if (type.format === "plain") return MARKUP_DOCUMENT.test(head) ? "wrong-type" : plainNarrative(text);
-  if (type.format === "xml") return (await READERS.cda()).readCda(text, options);
+  const signature = signatureOf(head);
+  if (signature === "pdf" || signature === "rtf" || ARCHIVE.test(head) || /\0[^\0]/.test(head)) return "wrong-type";
+  if (type.format === "plain") return signature ? "wrong-type" : plainNarrative(text);
+  if (type.format === "xml") return (await READERS.cda()).readCda(text, options, readNarrative);
   if (head.includes("<ClinicalDocument")) return "wrong-type";
   return (await READERS.html()).readHtml(text, type.format === "html" ? "html" : "xhtml");
 }

@@ -38,7 +38,7 @@ export class WriteConflict extends Error {
   }
 }
 
-/** Reads what Longhand itself stored as JSON. Undefined when there is no such object. */
+/** Reads JSON that is no record, such as the copy of a resource. Undefined when there is no such object. */
 export async function readJson<T>(store: ObjectStore, key: string): Promise<T | undefined> {
   const object = await store.get(key);
   return object && (parseJson(new TextDecoder().decode(object.bytes), store.address(key)) as T);

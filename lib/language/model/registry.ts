@@ -1,10 +1,10 @@
 import { InputError } from "../../io/input-error.ts";
 import { type ObjectStore, unchangedSince, WriteConflict } from "../../io/stores/object-store.ts";
+import { RECORD_FORMAT, recordIn, recordText } from "../../io/stores/records.ts";
 import type { Model } from "./model.ts";
 import { parseModel } from "./model-file.ts";
 
 const POINTER_KEY = "pointer.json";
-const POINTER_FORMAT = 1;
 const VERSIONS = "versions/";
 const EXTENSION = ".lhm";
 
@@ -70,7 +70,7 @@ export class ModelRegistry {
     const fields = parsePointer(object.bytes);
     if (!fields) {
       throw new InputError(
-        `${this.#store.address(POINTER_KEY)}: not a format ${POINTER_FORMAT} pointer; delete it and promote a version`,
+        `${this.#store.address(POINTER_KEY)}: not a format ${RECORD_FORMAT} pointer; delete it and promote a version`,
       );
     }
     return { ...fields, stored: { etag: object.etag } };
@@ -106,7 +106,7 @@ export class ModelRegistry {
   }
 
   async #move(from: Pointer, to: Pointer): Promise<Pointer> {
-    const body = `${JSON.stringify({ format: POINTER_FORMAT, ...to })}\n`;
+    const body = `${recordText(to)}\n`;
     return { ...to, stored: { etag: await this.#store.put(POINTER_KEY, body, unchangedSince(from.stored)) } };
   }
 }
@@ -117,11 +117,9 @@ function keyOf(version: string): string {
 }
 
 function parsePointer(bytes: Uint8Array): Pointer | undefined {
-  try {
-    const { format, current, previous, held } = JSON.parse(new TextDecoder().decode(bytes));
-    const named = [current, previous].every((version) => version === undefined || typeof version === "string");
-    return format === POINTER_FORMAT && named ? { current, previous, held: held === true } : undefined;
-  } catch {
-    return undefined;
-  }
+  const stored = recordIn<Pointer>(bytes);
+  if (!stored) return undefined;
+  const { current, previous, held } = stored;
+  const isNamed = [current, previous].every((version) => version === undefined || typeof version === "string");
+  return isNamed ? { current, previous, held: held === true } : undefined;
 }

@@ -1,17 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { readResources } from "../../documents/fhir/stream.ts";
-import { OUTCOMES } from "../../documents/narrative/outcome.ts";
-import type { ReadOptions } from "../../documents/narrative/read.ts";
-import { asFhirFile } from "../../documents/notes/note-file.ts";
-import { type NotePassage, passagesOf, placeInNarrative, placeInPassage } from "../../documents/notes/passages.ts";
+import type { ReadOptions } from "../../documents/narrative/format.ts";
+import { whyNotRead } from "../../documents/notes/narratives.ts";
+import { readNoteFile } from "../../documents/notes/note-file.ts";
+import { asFhirFile } from "../../documents/notes/note-format.ts";
 import { InputError } from "../../io/input-error.ts";
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
 import type { Correction } from "../../service/stack/corrections.ts";
 import type { Services } from "../../service/stack/services.ts";
-import { excerptOf, labelOf } from "./labels.ts";
-import type { Choice, FileView, Mark, MentionView, Place, SenseView } from "./views.ts";
+import { excerptOf, labelOf } from "../labels.ts";
+import { type NotePassage, placeInNarrative, placeInPassage, reviewedPassages } from "./passages.ts";
+import type { FileView, Mark, MentionView, Place, SenseChoice, SenseView } from "./views.ts";
 
 const LONGEST_SHORT_FORM = 40;
 
@@ -54,11 +54,12 @@ export class OpenFile {
 
   static async read(bytes: Uint8Array, name: string, options: ReadOptions): Promise<OpenFile> {
     const file = new OpenFile(name, await asFhirFile(bytes, name));
-    const resources = readResources([file.fhir], { name, onProblem: ({ message }) => file.#problems.push(message) });
-    for await (const resource of resources) {
-      for await (const item of passagesOf(resource, options)) {
-        if ("outcome" in item) file.#problems.push(`${item.path}: ${OUTCOMES[item.outcome]}`);
-        else file.#passages.push(item);
+    const onProblem = ({ message }: { message: string }): void => void file.#problems.push(message);
+    for await (const note of readNoteFile([file.fhir], name, { ...options, onProblem })) {
+      if (!note.resource) throw new InputError(`${note.place}: not a FHIR resource: it has no resourceType`);
+      for (const passage of reviewedPassages(note)) file.#passages.push(passage);
+      for (const narrative of note.narratives) {
+        if (narrative.outcome !== "read") file.#problems.push(whyNotRead(note.id, narrative));
       }
     }
     if (file.#passages.length + file.#problems.length > 0) return file;
@@ -107,7 +108,7 @@ export class OpenFile {
   }
 
   /** Saves a correction, or without a choice undoes it. */
-  async correct(services: Services, at: Place, choice: Choice | undefined): Promise<void> {
+  async correct(services: Services, at: Place, choice: SenseChoice | undefined): Promise<void> {
     const passage = this.#passageAt(at);
     const place = placeInNarrative(passage, at);
     if (!place) throw new InputError("An abbreviation cannot run across paragraphs or cells");

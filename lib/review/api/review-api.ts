@@ -1,17 +1,18 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import * as v from "valibot";
-import type { LocalStack } from "../../cli/local-stack/local-stack.ts";
-import { enrichStream } from "../../documents/fhir/stream.ts";
-import { NOTE_EXTENSIONS, readSiteNotes, type SiteNote } from "../../documents/notes/site-notes.ts";
+import { NOTE_EXTENSIONS } from "../../documents/notes/note-format.ts";
+import { enrichStream } from "../../documents/notes/stream.ts";
 import { openBytes } from "../../io/bytes.ts";
 import { listFiles } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
 import { parseJson } from "../../io/json.ts";
+import { readSiteNotes, type SiteNote } from "../../learning/training/site/site-notes.ts";
 import type { FinishedRun } from "../../service/retrain/run.ts";
+import type { Services } from "../../service/stack/services.ts";
 import { Audits, drawSample } from "../audits/audit.ts";
+import { labelOf } from "../labels.ts";
 import { auditView } from "./audit-view.ts";
-import { labelOf } from "./labels.ts";
 import { OpenFile } from "./open-file.ts";
 import { sampleFiles } from "./samples.ts";
 import type { AuditView, Calls, FileView } from "./views.ts";
@@ -35,14 +36,21 @@ const REQUESTS: { [Name in keyof Calls]: v.GenericSchema<Calls[Name][0]> } = {
   label: v.object({ audit: v.string(), index: Index, choice: v.nullable(Choice) }),
 };
 
+/** The stack behind the page. */
+interface ReviewedStack {
+  readonly services: Services;
+  invoke(name: "retrain", event: object): Promise<unknown>;
+  restartFunctions(): void;
+}
+
 /** What the page asks of the stack. */
 export class ReviewApi {
-  readonly #stack: LocalStack;
+  readonly #stack: ReviewedStack;
   readonly #auditedNotes: string[];
   /** The least recently used comes first. */
   readonly #files = new Map<string, OpenFile>();
 
-  constructor(stack: LocalStack, auditedNotes: string[]) {
+  constructor(stack: ReviewedStack, auditedNotes: string[]) {
     this.#stack = stack;
     this.#auditedNotes = auditedNotes;
   }

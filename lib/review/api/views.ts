@@ -39,7 +39,7 @@ export interface Place {
 export type SenseView = Omit<Reading, "confidence"> & { confidence?: number };
 
 /** What a person chose. The sense `(word)` says "not an abbreviation". */
-export interface Choice {
+export interface SenseChoice {
   sense: string;
   cui?: string;
 }
@@ -52,7 +52,7 @@ export interface MentionView {
   senses: SenseView[];
   evidence: string[];
   errorProne?: boolean;
-  correction?: Choice;
+  correction?: SenseChoice;
 }
 
 interface StackView {
@@ -90,7 +90,7 @@ export interface AuditView {
     section?: string;
     senses: SenseView[];
     /** `null` for "cannot tell". */
-    label?: Choice | null;
+    label?: SenseChoice | null;
   };
 }
 
@@ -103,9 +103,9 @@ export interface Calls {
   fhir: [{ file: string }, Uint8Array];
   mention: [Place, MentionView];
   /** Without a choice, the correction is undone. */
-  correct: [Place & { choice?: Choice }, FileView];
+  correct: [Place & { choice?: SenseChoice }, FileView];
   retrain: [Record<string, never>, RetrainView];
   audit: [{ index?: number }, AuditView | null];
   draw: [{ size: number }, AuditView];
-  label: [{ audit: string; index: number; choice: Choice | null }, AuditView];
+  label: [{ audit: string; index: number; choice: SenseChoice | null }, AuditView];
 }

@@ -2,12 +2,12 @@ import { randomInt } from "node:crypto";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { InputError } from "../../io/input-error.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
+import { editRecords, printRecords, storedRecords } from "../../io/stores/record-lines.ts";
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
 import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
 import { isLabelledSense } from "../../learning/training/sense-labels.ts";
 import { AUDIT_DRAWS, AUDIT_LABELS } from "../../service/stack/layout.ts";
-import { editRecords, printRecords, storedRecords } from "../../service/stack/review-records.ts";
-import { type Excerpt, excerptOf, type Setting } from "../api/labels.ts";
+import { type Excerpt, excerptOf, type Setting } from "../labels.ts";
 import { type Proportion, wilson } from "./wilson.ts";
 
 /** The label of a mention that the clinician could not read either. Readers of labelled samples pass over it. */

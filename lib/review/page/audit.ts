@@ -1,4 +1,4 @@
-import type { AuditView, Choice } from "../api/views.ts";
+import type { AuditView, SenseChoice } from "../api/views.ts";
 import type { Proportion } from "../audits/wilson.ts";
 import { button, byId, count, element, fill, isShortcut, percent, soft } from "./dom.ts";
 import { attempt, attemptOnce } from "./messages.ts";
@@ -34,7 +34,8 @@ function drawItem({ id, size, labelled, item }: AuditView): void {
     return;
   }
   const { index, before, text, after, section, senses, label } = item;
-  const choose = (choice: Choice | null): Promise<void> => advance(() => call("label", { audit: id, index, choice }));
+  const choose = (choice: SenseChoice | null): Promise<void> =>
+    advance(() => call("label", { audit: id, index, choice }));
   const cannotTell = button("Cannot tell", () => choose(null));
   cannotTell.ariaPressed = `${label === null}`;
   const mention = element("mark", {}, text);

@@ -1,5 +1,5 @@
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
-import type { Choice, MentionView } from "../api/views.ts";
+import type { MentionView, SenseChoice } from "../api/views.ts";
 import { button, byId, element, fill, percent, soft } from "./dom.ts";
 import { STATUS_NAMES } from "./note-text.ts";
 import { sensePicker } from "./sense-picker.ts";
@@ -23,7 +23,7 @@ function meaningOf({ status, senses: [best], correction }: MentionView): (HTMLEl
 
 interface Actions {
   /** Called with no choice to undo a correction. */
-  correct(choice?: Choice): void;
+  correct(choice?: SenseChoice): void;
   next(): void;
   close(): void;
 }

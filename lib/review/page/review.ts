@@ -1,4 +1,4 @@
-import type { Choice, FileView, Mark } from "../api/views.ts";
+import type { FileView, Mark, SenseChoice } from "../api/views.ts";
 import { byId, count, element, fill, isShortcut } from "./dom.ts";
 import { showFhirOutput } from "./fhir-output.ts";
 import { showMention } from "./inspector.ts";
@@ -101,7 +101,7 @@ async function inspect(spot: Spot): Promise<void> {
   const place = { file: file.id, ...spot };
   const mention = await call("mention", place);
   if (selected !== spot) return;
-  const correct = (choice?: Choice): Promise<void> =>
+  const correct = (choice?: SenseChoice): Promise<void> =>
     attempt(async () => {
       const fresh = await call("correct", { ...place, choice });
       if (fresh.id !== file.id) return;

@@ -1,5 +1,5 @@
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
-import type { Choice, SenseView } from "../api/views.ts";
+import type { SenseChoice, SenseView } from "../api/views.ts";
 import { button, element, percent } from "./dom.ts";
 
 const SENSES_IN_SIGHT = 4;
@@ -24,7 +24,7 @@ function senseRow(
   return element("li", {}, row);
 }
 
-function typedSense(choose: (choice: Choice) => void): HTMLElement {
+function typedSense(choose: (choice: SenseChoice) => void): HTMLElement {
   const sense = element("input", { required: true, maxLength: 200, autocomplete: "off", spellcheck: false });
   const cui = element("input", { pattern: "\\s*[Cc]\\d{7}\\s*", title: "C and seven digits", autocomplete: "off" });
   const onsubmit = (event: Event): void => {
@@ -43,8 +43,8 @@ function typedSense(choose: (choice: Choice) => void): HTMLElement {
 /** The known senses, a field for a new one and "not an abbreviation", followed by any further actions. */
 export function sensePicker(
   senses: SenseView[],
-  chosen: Choice | undefined,
-  choose: (choice: Choice) => void,
+  chosen: SenseChoice | undefined,
+  choose: (choice: SenseChoice) => void,
   ...actions: (HTMLElement | false)[]
 ): HTMLElement {
   const isListed = !chosen || chosen.sense === PLAIN_WORD || senses.some(({ expansion }) => expansion === chosen.sense);

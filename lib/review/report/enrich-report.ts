@@ -1,7 +1,7 @@
 import type { Counts } from "../../documents/fhir/counts.ts";
-import type { NoteFinding } from "../../documents/fhir/enrich.ts";
 import type { AnnotatedPassage } from "../../documents/narrative/narrative.ts";
 import { OUTCOMES } from "../../documents/narrative/outcome.ts";
+import type { NoteFinding } from "../../documents/notes/enrich.ts";
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
 import { commonest, type Findings, type FormTally } from "./findings.ts";
 import { type Content, figures, formatCount, html, type Markup, reportPage, table } from "./page.ts";

@@ -1,7 +1,7 @@
 // What a report shows of a batch, as plain data that threads can pass on. Every part is capped, so memory stays flat.
 import type { Problem } from "../../documents/fhir/counts.ts";
-import type { NoteFinding } from "../../documents/fhir/enrich.ts";
 import type { NotRead } from "../../documents/narrative/outcome.ts";
+import type { NoteFinding } from "../../documents/notes/enrich.ts";
 import { wordsAround } from "../../language/text/words-around.ts";
 
 export interface FormTally {

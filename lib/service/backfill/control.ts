@@ -20,7 +20,7 @@ export type Command =
   | { command: "start"; run: string; approve: boolean; speed: Partial<Speed> }
   | { command: "stop" | "status"; run: string };
 
-export interface Status {
+export interface BackfillStatus {
   run: Run;
   partsDone: number;
   /** Whether the stack's state machine is at work on it. */
@@ -100,7 +100,7 @@ async function start(runs: RunStore, approve: boolean, speed: Partial<Speed>, se
   if (config.batch.machine) await services.startExecution(config.batch.machine, executionName(run), attempt);
 }
 
-async function statusOf(runs: RunStore, { config }: Services): Promise<Status> {
+async function statusOf(runs: RunStore, { config }: Services): Promise<BackfillStatus> {
   const { machine } = config.batch;
   const name = executionName(await runs.read());
   const execution = machine ? await (await import("../stack/step-functions.ts")).executionState(machine, name) : {};
@@ -118,7 +118,7 @@ async function statusOf(runs: RunStore, { config }: Services): Promise<Status> {
 }
 
 /** Carries out a command, and says how the run then stands. */
-export async function control(order: Command, services: Services): Promise<Status> {
+export async function control(order: Command, services: Services): Promise<BackfillStatus> {
   const day = new Date(services.clock.now()).toISOString().slice(0, 10);
   const id = order.command === "create" ? `${day}-${randomBytes(4).toString("hex")}` : order.run;
   const runs = new RunStore(await services.notes(), id);

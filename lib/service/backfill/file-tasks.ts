@@ -1,15 +1,15 @@
 import { emptyCounts } from "../../documents/fhir/counts.ts";
 import { objectOf } from "../../documents/fhir/elements.ts";
-import { type EnrichOptions, enrichResource } from "../../documents/fhir/enrich.ts";
 import { type Piece, piecesOf } from "../../documents/fhir/pieces.ts";
 import { type Plan, type Planner, rewritePiece } from "../../documents/fhir/rewrite.ts";
+import { type EnrichOptions, enrichResource } from "../../documents/notes/enrich.ts";
 import { asBuffer, gzipped } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
 import { placeOfLine, splitLines } from "../../io/lines.ts";
 import { fileEnrichOptions, infoOf } from "../ingest/file-job.ts";
 import { addToReport, finishFile, reportOf } from "../ingest/file-report.ts";
 import { fileOutboxKey } from "../stack/layout.ts";
-import { addTo, numbered, type Task } from "./run.ts";
+import { addToTally, type BackfillTask, numbered } from "./run.ts";
 import { countSelected } from "./selection.ts";
 import { Superseded, type Turn, unjudged } from "./turn.ts";
 
@@ -33,7 +33,7 @@ function selector(turn: Turn): (resource: object) => Promise<number> {
   return (resource) => countSelected(objectOf(resource), turn.run.selection, reading);
 }
 
-async function cutIntoParts(turn: Turn<Task<"split">>, pieces: AsyncIterable<Piece>): Promise<void> {
+async function cutIntoParts(turn: Turn<BackfillTask<"split">>, pieces: AsyncIterable<Piece>): Promise<void> {
   const { task, runs } = turn;
   const count = selector(turn);
   let held: Piece[] = [];
@@ -44,7 +44,7 @@ async function cutIntoParts(turn: Turn<Task<"split">>, pieces: AsyncIterable<Pie
     const [{ name, firstLine }] = held;
     await runs.store.put(runs.scratch + part, Buffer.concat(held.map(({ bytes }) => bytes)));
     await runs.addTask("work", part, { kind: "lines", name, firstLine, offset: 0, results: [], report: reportOf() });
-    addTo(task.counts, "found", found);
+    addToTally(task.counts, "found", found);
     task.offset += heldBytes;
     task.parts++;
     [held, heldBytes, found] = [[], 0, 0];
@@ -76,7 +76,7 @@ async function cutIntoParts(turn: Turn<Task<"split">>, pieces: AsyncIterable<Pie
 }
 
 /** Half a result would pass for a whole one, so a file that cannot be read to its end has none. */
-async function giveUp(turn: Turn<Task<"split">>, cause: string): Promise<void> {
+async function giveUp(turn: Turn<BackfillTask<"split">>, cause: string): Promise<void> {
   const { task, runs } = turn;
   for await (const { key } of runs.store.list(runs.folder("work", "open") + turn.name)) await runs.store.delete(key);
   Object.assign(task, { parts: 0, counts: {} });
@@ -84,7 +84,7 @@ async function giveUp(turn: Turn<Task<"split">>, cause: string): Promise<void> {
 }
 
 /** Counts a file's selected notes, and cuts it at line ends into parts. A JSON or XML document is one part. */
-export async function surveyFile(turn: Turn<Task<"split">>): Promise<void> {
+export async function surveyFile(turn: Turn<BackfillTask<"split">>): Promise<void> {
   const { task, runs, services } = turn;
   const { file } = task;
   const object = await (await services.openStore(file.store)).stream(file.key);
@@ -108,7 +108,7 @@ export async function surveyFile(turn: Turn<Task<"split">>): Promise<void> {
 }
 
 /** Enriches the selected resources of a part. Any other line, and one that fails, passes through as it is. */
-export async function workOnLines(turn: Turn<Task<"lines">>): Promise<void> {
+export async function workOnLines(turn: Turn<BackfillTask<"lines">>): Promise<void> {
   const { task, runs, services } = turn;
   const part = await runs.store.get(runs.scratch + turn.name);
   if (!part) throw expired();
@@ -133,8 +133,8 @@ export async function workOnLines(turn: Turn<Task<"lines">>): Promise<void> {
     const result = await turn.attempt(place, () => rewritePiece({ name, bytes, firstLine }, planner));
     output.push(result?.bytes ?? bytes);
     const { notes, changed } = result?.counts ?? emptyCounts();
-    addTo(task.counts, "outbox", changed);
-    addTo(task.counts, "unchanged", notes - changed);
+    addToTally(task.counts, "outbox", changed);
+    addToTally(task.counts, "unchanged", notes - changed);
     const found = reportOf(
       result?.problems ?? [{ severity: "error", message: `${place}: ${task.failures.at(-1)?.cause}` }],
     );
@@ -149,7 +149,7 @@ export async function workOnLines(turn: Turn<Task<"lines">>): Promise<void> {
 }
 
 /** Writes the results of a file's parts to the outbox as one object, with the report that the worker would write. */
-export async function joinParts(turn: Turn<Task<"join">>): Promise<void> {
+export async function joinParts(turn: Turn<BackfillTask<"join">>): Promise<void> {
   const { task, runs, services } = turn;
   const { file, name } = task;
   const { store } = runs;
@@ -162,7 +162,7 @@ export async function joinParts(turn: Turn<Task<"join">>): Promise<void> {
   let notes = 0;
   const results = async function* (): AsyncGenerator<Uint8Array> {
     for (const part of task.parts) {
-      const done = await runs.task<Task<"lines">>("work", "done", part);
+      const done = await runs.task<BackfillTask<"lines">>("work", "done", part);
       if (!done) throw expired();
       addToReport(report, done.report);
       notes += (done.counts.outbox ?? 0) + (done.counts.unchanged ?? 0);

@@ -22,8 +22,8 @@ export interface Request {
   selection: Selection;
 }
 
-export type Outcome = "found" | "written" | "stripped" | "outbox" | "notKept" | "unchanged" | "gone";
-export type Tally = Partial<Record<Outcome, number>>;
+export type Tallied = "found" | "written" | "stripped" | "outbox" | "notKept" | "unchanged" | "gone";
+export type Tally = Partial<Record<Tallied, number>>;
 
 /** Names a note, a type or a place in a file, and the cause. It never quotes a note. */
 interface Failure {
@@ -73,7 +73,7 @@ export type Work =
   | { kind: "lines"; name: string; firstLine?: number; offset: number; results: string[]; report: FileReport }
   | { kind: "join"; file: SourceFile; name: string; parts: string[] };
 
-export type Task<Kind extends Work["kind"] = Work["kind"]> = Extract<Work, { kind: Kind }> & {
+export type BackfillTask<Kind extends Work["kind"] = Work["kind"]> = Extract<Work, { kind: Kind }> & {
   counts: Tally;
   failures: Failure[];
   /** Failed tries at the item in hand. */
@@ -82,7 +82,7 @@ export type Task<Kind extends Work["kind"] = Work["kind"]> = Extract<Work, { kin
   streak: number;
 };
 
-export function addTo(counts: Tally, outcome: Outcome, amount: number = 1): void {
+export function addToTally(counts: Tally, outcome: Tallied, amount: number = 1): void {
   if (amount > 0) counts[outcome] = (counts[outcome] ?? 0) + amount;
 }
 
@@ -152,11 +152,15 @@ export class RunStore {
     for await (const { key } of this.store.list(folder)) yield key.slice(folder.length);
   }
 
-  async task<T extends Task = Task>(stage: Stage, state: "open" | "done", name: string): Promise<T | undefined> {
+  async task<T extends BackfillTask = BackfillTask>(
+    stage: Stage,
+    state: "open" | "done",
+    name: string,
+  ): Promise<T | undefined> {
     return (await readRecord<T>(this.store, this.folder(stage, state) + name))?.value;
   }
 
-  async saveTask(stage: Stage, name: string, task: Task): Promise<void> {
+  async saveTask(stage: Stage, name: string, task: BackfillTask): Promise<void> {
     await this.store.put(this.folder(stage, "open") + name, recordText(task));
   }
 
@@ -164,7 +168,7 @@ export class RunStore {
     await this.saveTask(stage, name, { ...work, counts, failures: [], tries: 0, streak: 0 });
   }
 
-  async closeTask(stage: Stage, name: string, task: Task): Promise<void> {
+  async closeTask(stage: Stage, name: string, task: BackfillTask): Promise<void> {
     await this.store.put(this.folder(stage, "done") + name, recordText(task));
     await this.store.delete(this.folder(stage, "open") + name);
   }

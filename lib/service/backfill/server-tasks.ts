@@ -1,11 +1,11 @@
 import type { FhirObject } from "../../documents/fhir/elements.ts";
-import type { EnrichOptions } from "../../documents/fhir/enrich.ts";
 import { stripResource } from "../../documents/fhir/strip.ts";
+import type { EnrichOptions } from "../../documents/notes/enrich.ts";
 import { readJson } from "../../io/stores/object-store.ts";
 import { type NoteResult, syncNote } from "../ingest/note-job.ts";
 import { createAttachmentFetcher } from "../server/attachments.ts";
 import { noteOutboxKey } from "../stack/layout.ts";
-import { addTo, numbered, type Outcome, type Task } from "./run.ts";
+import { addToTally, type BackfillTask, numbered, type Tallied } from "./run.ts";
 import { nextPage, SearchRefused } from "./search.ts";
 import { countSelected } from "./selection.ts";
 import { stripNote } from "./strip-note.ts";
@@ -13,7 +13,7 @@ import { type Turn, unjudged } from "./turn.ts";
 
 const NOTES_IN_PART = 500;
 
-const OUTCOMES: Record<NoteResult, Outcome> = {
+const OUTCOMES: Record<NoteResult, Tallied> = {
   NotesWritten: "written",
   NotesToOutbox: "outbox",
   WritesNotKept: "notKept",
@@ -37,7 +37,7 @@ async function isSelected(resource: FhirObject, reference: string, turn: Turn): 
 }
 
 /** Lists one type's selected notes in parts. Nothing is written meanwhile, so the run cannot disturb its own paging. */
-export async function surveyServer(turn: Turn<Task<"search">>): Promise<void> {
+export async function surveyServer(turn: Turn<BackfillTask<"search">>): Promise<void> {
   const { task, runs, name } = turn;
   const server = await turn.services.server();
   const cutPart = async (): Promise<void> => {
@@ -63,7 +63,7 @@ export async function surveyServer(turn: Turn<Task<"search">>): Promise<void> {
       if (await isSelected(resource, reference, turn)) selected.push(reference);
     }
     task.held.push(...selected);
-    addTo(task.counts, "found", selected.length);
+    addToTally(task.counts, "found", selected.length);
     task.cursor = page?.next;
     while (task.held.length >= NOTES_IN_PART) await cutPart();
   }
@@ -71,7 +71,7 @@ export async function surveyServer(turn: Turn<Task<"search">>): Promise<void> {
 }
 
 /** Does for each note of a part what the worker does for a live one. */
-export async function workOnNotes(turn: Turn<Task<"notes">>): Promise<void> {
+export async function workOnNotes(turn: Turn<BackfillTask<"notes">>): Promise<void> {
   const { task, run, services } = turn;
   const server = await services.server();
   for (; task.references.length > 0; task.references.shift()) {
@@ -81,6 +81,6 @@ export async function workOnNotes(turn: Turn<Task<"notes">>): Promise<void> {
     const outcome = await turn.attempt(reference, async () =>
       run.action === "strip" ? stripNote(server, reference) : OUTCOMES[await syncNote({ reference }, services)],
     );
-    if (outcome) addTo(task.counts, outcome);
+    if (outcome) addToTally(task.counts, outcome);
   }
 }

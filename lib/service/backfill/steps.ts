@@ -3,7 +3,7 @@
 import { InputError } from "../../io/input-error.ts";
 import type { Services } from "../stack/services.ts";
 import { joinParts, surveyFile, workOnLines } from "./file-tasks.ts";
-import { assertSameTarget, type Run, RunStore, STAGES, type Stage, type Task, type Work } from "./run.ts";
+import { assertSameTarget, type BackfillTask, type Run, RunStore, STAGES, type Stage, type Work } from "./run.ts";
 import { surveyServer, workOnNotes } from "./server-tasks.ts";
 import { mostTasks } from "./speed.ts";
 import { summarise } from "./summary.ts";
@@ -11,7 +11,7 @@ import { EndOfTurn, Superseded, Turn } from "./turn.ts";
 
 const PAUSED_WAIT_SECONDS = 600;
 
-const PERFORMERS: { [Kind in Work["kind"]]: (turn: Turn<Task<Kind>>) => Promise<void> } = {
+const PERFORMERS: { [Kind in Work["kind"]]: (turn: Turn<BackfillTask<Kind>>) => Promise<void> } = {
   search: surveyServer,
   split: surveyFile,
   notes: workOnNotes,

@@ -1,10 +1,10 @@
-import { addTo, type Outcome, type RunStore, type Stage, type Summary, type Task } from "./run.ts";
+import { addToTally, type BackfillTask, type RunStore, type Stage, type Summary, type Tallied } from "./run.ts";
 
 const FAILURES_SHOWN = 20;
 const READS_AT_ONCE = 50;
 
 /** The finished tasks of a stage, in order. A hundred million notes make 200,000 of them. */
-export async function* doneTasks(runs: RunStore, stage: Stage): AsyncGenerator<{ name: string; task: Task }> {
+export async function* doneTasks(runs: RunStore, stage: Stage): AsyncGenerator<{ name: string; task: BackfillTask }> {
   const names: string[] = [];
   for await (const name of runs.names(stage, "done")) names.push(name);
   for (let start = 0; start < names.length; start += READS_AT_ONCE) {
@@ -20,7 +20,8 @@ export async function summarise(runs: RunStore, stages: readonly Stage[]): Promi
   const lines = async function* (): AsyncGenerator<string> {
     for (const stage of stages) {
       for await (const { task } of doneTasks(runs, stage)) {
-        for (const [outcome, count] of Object.entries(task.counts)) addTo(summary.counts, outcome as Outcome, count);
+        for (const [outcome, count] of Object.entries(task.counts))
+          addToTally(summary.counts, outcome as Tallied, count);
         if (task.kind === "search" || task.kind === "split") summary.parts += task.parts;
         summary.failures += task.failures.length;
         summary.firstFailures.push(...task.failures.slice(0, FAILURES_SHOWN - summary.firstFailures.length));

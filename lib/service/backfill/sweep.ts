@@ -1,6 +1,6 @@
 import { unchangedSince } from "../../io/stores/object-store.ts";
 import { readRecord, recordText } from "../../io/stores/records.ts";
-import { noteMessage } from "../ingest/jobs.ts";
+import { noteMessage } from "../stack/jobs.ts";
 import { sweepKey } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
 import { type Cursor, cursorAt, nextPage, timeOfKey, versionKey } from "./search.ts";

@@ -1,10 +1,10 @@
 import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
-import type { EnrichOptions } from "../../documents/fhir/enrich.ts";
+import type { EnrichOptions } from "../../documents/notes/enrich.ts";
 import { InputError } from "../../io/input-error.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { Services } from "../stack/services.ts";
 import { describeError } from "../stack/telemetry.ts";
-import type { Run, RunStore, Stage, Task } from "./run.ts";
+import type { BackfillTask, Run, RunStore, Stage } from "./run.ts";
 
 /** A third of the function's time-out, so that a slow page or note still ends in time. */
 const TURN_MS = 300_000;
@@ -51,7 +51,7 @@ interface TurnPlace {
 }
 
 /** One stretch of work on a task: its time, its pace, its checkpoints and its retries. */
-export class Turn<T extends Task = Task> {
+export class Turn<T extends BackfillTask = BackfillTask> {
   readonly services: Services;
   readonly task: T;
   readonly runs: RunStore;

@@ -5,7 +5,7 @@ import { ModelRegistry } from "../../language/model/registry.ts";
 import type { Checkpoint } from "../backfill/sweep.ts";
 import { JOURNAL, sweepKey } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
-import { examine, type Finding, failed, ok, skipped, warning } from "./finding.ts";
+import { type CheckResult, examine, failed, ok, skipped, warning } from "./finding.ts";
 import { checkAttachments, checkCredentials, checkSearch, checkSubscription } from "./server-checks.ts";
 import { checkWrite, TEST_TEXT } from "./write-test.ts";
 
@@ -18,7 +18,7 @@ export interface DoctorRequest {
   writeTest?: boolean;
 }
 
-function checkModel({ config, openStore, annotator }: Services): Promise<Finding> {
+function checkModel({ config, openStore, annotator }: Services): Promise<CheckResult> {
   const fix = "Mend or replace the file that is named. `longhand models rollback` goes back to the last model.";
   return examine("model", fix, async () => {
     if (config.models !== undefined) {
@@ -33,7 +33,7 @@ function checkModel({ config, openStore, annotator }: Services): Promise<Finding
   });
 }
 
-function checkBucket({ config, notes }: Services): Promise<Finding> {
+function checkBucket({ config, notes }: Services): Promise<CheckResult> {
   const fix =
     "Check that it exists, and that its policy and its key (KmsKeyArn) let Longhand list, read, write and delete.";
   return examine("bucket", fix, async () => {
@@ -51,7 +51,7 @@ function checkBucket({ config, notes }: Services): Promise<Finding> {
   });
 }
 
-function checkSweep({ config, notes, clock }: Services): Promise<Finding> {
+function checkSweep({ config, notes, clock }: Services): Promise<CheckResult> {
   const fix = "Look at the sweep function's log, and at the checks of search above.";
   return examine("sweep", fix, async () => {
     if (!config.sweep.isScheduled) return skipped("none is scheduled");
@@ -69,7 +69,7 @@ function checkSweep({ config, notes, clock }: Services): Promise<Finding> {
 }
 
 /** Checks a set-up with its own credentials, and names the fix for whatever is wrong. */
-export async function diagnose({ writeTest }: DoctorRequest, services: Services): Promise<Finding[]> {
+export async function diagnose({ writeTest }: DoctorRequest, services: Services): Promise<CheckResult[]> {
   const { config } = services;
   const findings = await Promise.all([checkModel(services), checkBucket(services)]);
   if (!config.server) {

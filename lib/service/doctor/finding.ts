@@ -1,7 +1,7 @@
 import { describeError } from "../stack/telemetry.ts";
 
 /** The result of one check. It never quotes a note or a server. */
-export interface Finding {
+export interface CheckResult {
   check: string;
   /** `warning`: it works, with a gap. `skipped`: there was nothing to check. */
   status: "ok" | "warning" | "failed" | "skipped";
@@ -9,14 +9,14 @@ export interface Finding {
   fix?: string;
 }
 
-export type Verdict = Omit<Finding, "check">;
+export type CheckVerdict = Omit<CheckResult, "check">;
 
-export const ok = (detail: string): Verdict => ({ status: "ok", detail });
-export const skipped = (detail: string): Verdict => ({ status: "skipped", detail });
-export const warning = (detail: string, fix: string): Verdict => ({ status: "warning", detail, fix });
-export const failed = (detail: string, fix: string): Verdict => ({ status: "failed", detail, fix });
+export const ok = (detail: string): CheckVerdict => ({ status: "ok", detail });
+export const skipped = (detail: string): CheckVerdict => ({ status: "skipped", detail });
+export const warning = (detail: string, fix: string): CheckVerdict => ({ status: "warning", detail, fix });
+export const failed = (detail: string, fix: string): CheckVerdict => ({ status: "failed", detail, fix });
 
 /** Runs a check. If it throws, it has failed, and `fix` is the likeliest remedy. */
-export async function examine(check: string, fix: string, work: () => Promise<Verdict>): Promise<Finding> {
+export async function examine(check: string, fix: string, work: () => Promise<CheckVerdict>): Promise<CheckResult> {
   return { check, ...(await work().catch((error: unknown) => failed(describeError(error), fix))) };
 }

@@ -7,7 +7,7 @@ import { type FhirClient, resourceIn } from "../server/client.ts";
 import { refusal, succeeded } from "../server/http.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { Services } from "../stack/services.ts";
-import { examine, type Finding, failed, ok, skipped, type Verdict, warning } from "./finding.ts";
+import { type CheckResult, type CheckVerdict, examine, failed, ok, skipped, warning } from "./finding.ts";
 
 const NOTES_LOOKED_AT = 20;
 const MOST_SUBSCRIPTION_PAGES = 10;
@@ -21,7 +21,7 @@ async function matches(server: FhirClient, type: string, query: Record<string, s
   return page.resources;
 }
 
-export function checkCredentials({ server, config }: Services): Promise<Finding> {
+export function checkCredentials({ server, config }: Services): Promise<CheckResult> {
   return examine("credentials", SIGN_IN_FIX, async () => {
     const client = await server();
     const what = "Request to the FHIR server";
@@ -45,7 +45,7 @@ export function checkCredentials({ server, config }: Services): Promise<Finding>
 }
 
 /** Asks what the sweep and the backfill ask. The newest notes go into `found`, for the check of attachments. */
-export function checkSearch({ server }: Services, type: string, found: FhirObject[]): Promise<Finding> {
+export function checkSearch({ server }: Services, type: string, found: FhirObject[]): Promise<CheckResult> {
   const fix = `Let the client search ${type} by _lastUpdated (scope system/${type}.rs), or take it out of SweepTypes.`;
   return examine(`search ${type}`, fix, async () => {
     const client = await server();
@@ -65,7 +65,7 @@ export function checkSearch({ server }: Services, type: string, found: FhirObjec
   });
 }
 
-export function checkAttachments({ server, config }: Services, notes: FhirObject[]): Promise<Finding> {
+export function checkAttachments({ server, config }: Services, notes: FhirObject[]): Promise<CheckResult> {
   return examine("Binary access", "Check that Longhand can reach the host that attachments name.", async () => {
     const client = await server();
     const fetchAttachment = createAttachmentFetcher(config.attachments, client);
@@ -122,7 +122,7 @@ function namesNoNote(subscription: FhirObject): boolean {
   return subscription.content === "empty" || contents.includes("empty");
 }
 
-async function judgeSubscriptions({ server, config, readSecret }: Services): Promise<Verdict> {
+async function judgeSubscriptions({ server, config, readSecret }: Services): Promise<CheckVerdict> {
   const hook = config.hookUrl ?? "the stack's HookUrl";
   // Outside a stack, it is not known whether a sweep covers the gap.
   const gap = config.sweep.isScheduled || !config.hookUrl ? warning : failed;
@@ -148,7 +148,7 @@ async function judgeSubscriptions({ server, config, readSecret }: Services): Pro
   return ok(`active: ${active.map(({ id }) => `Subscription/${id}`).join(", ")}`);
 }
 
-export function checkSubscription(services: Services): Promise<Finding> {
+export function checkSubscription(services: Services): Promise<CheckResult> {
   return examine("Subscription", "Check that HookSecret names a secret that exists.", () =>
     judgeSubscriptions(services),
   );

@@ -1,12 +1,12 @@
 import { objectOf, stringOf } from "../../documents/fhir/elements.ts";
-import { enrichResource } from "../../documents/fhir/enrich.ts";
+import { enrichResource } from "../../documents/notes/enrich.ts";
 import { stripNote } from "../backfill/strip-note.ts";
 import { FHIR_JSON, type FhirClient, resourceIn } from "../server/client.ts";
 import { refusal, succeeded } from "../server/http.ts";
 import { toJsonPatch } from "../server/json-patch.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { Services } from "../stack/services.ts";
-import { examine, type Finding, failed, ok, type Verdict, warning } from "./finding.ts";
+import { type CheckResult, type CheckVerdict, examine, failed, ok, warning } from "./finding.ts";
 
 export const TEST_TEXT = "Synthetic note for a test. Oxygen saturation is 98% on RA.";
 const FIX = "Let the client create, patch and delete DocumentReference (scope system/DocumentReference.cruds).";
@@ -30,7 +30,7 @@ async function createNote(server: FhirClient): Promise<string> {
   return `DocumentReference/${located ?? stringOf(objectOf(resourceIn(what, reply).resource).id)}`;
 }
 
-async function prove(server: FhirClient, reference: string, services: Services): Promise<Verdict> {
+async function prove(server: FhirClient, reference: string, services: Services): Promise<CheckVerdict> {
   const annotator = await services.annotator();
   const outbox = "Leave WriteBack off, and take the results from the outbox.";
   for (let reads = 0, wasPatched = false; reads < MOST_READS; reads++) {
@@ -56,7 +56,7 @@ async function prove(server: FhirClient, reference: string, services: Services):
 }
 
 /** Writes annotations to a note of its own and reads them back, tries `strip` on it, and deletes it. */
-export async function checkWrite(services: Services): Promise<Finding[]> {
+export async function checkWrite(services: Services): Promise<CheckResult[]> {
   let reference: string | undefined;
   const write = await examine("write", FIX, async () => {
     const server = await services.server();
@@ -69,7 +69,8 @@ export async function checkWrite(services: Services): Promise<Finding[]> {
   const findings = [write];
   // With write-back on, the worker would annotate the note again.
   if (write.status === "ok" && services.config.writeBack.mode === "off") {
-    const strip = async (): Promise<Verdict> => stripNote(server, created).then(() => ok("they can be removed again"));
+    const strip = async (): Promise<CheckVerdict> =>
+      stripNote(server, created).then(() => ok("they can be removed again"));
     findings.push(await examine("strip", "Let the client call $meta-delete.", strip));
   }
   const byHand = `Delete ${created} yourself.`;

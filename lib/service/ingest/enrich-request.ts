@@ -1,13 +1,13 @@
-import { type EnrichResult, enrichResource } from "../../documents/fhir/enrich.ts";
 import { operandOf } from "../../documents/fhir/parameters.ts";
 import { parseDocument } from "../../documents/fhir/pieces.ts";
 import { assertResource } from "../../documents/fhir/source.ts";
+import { type EnrichResult, enrichResource } from "../../documents/notes/enrich.ts";
 import { collect } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
 import { utf8Chunks } from "../../io/text.ts";
 import { asServerError } from "../server/server-error.ts";
+import { fhirReply, type HttpEvent, type HttpResult, RequestError, requestOf } from "../stack/http-event.ts";
 import type { Services } from "../stack/services.ts";
-import { fhirReply, type HttpEvent, type HttpResult, outcomeReply, requestOf } from "./http-event.ts";
 
 const BODY = "The request's body";
 const TOO_LARGE = "The result is past Lambda's limit of 6 MB for a reply. Put the file in the bucket's inbox/ instead";
@@ -24,27 +24,25 @@ async function enrich<T extends object>(resource: T, services: Services): Promis
   return result;
 }
 
-function fitsReply(reply: object, { config }: Services): boolean {
-  return config.maxReplyBytes === undefined || Buffer.byteLength(JSON.stringify(reply)) <= config.maxReplyBytes;
+function withinLimit<Reply extends object>(reply: Reply, { config: { maxReplyBytes } }: Services): Reply {
+  if (maxReplyBytes === undefined || Buffer.byteLength(JSON.stringify(reply)) <= maxReplyBytes) return reply;
+  throw new RequestError(413, "too-long", TOO_LARGE);
 }
 
 /** A direct invoke: the event is the resource or Bundle, and so is the result. */
 export async function answerInvoke(event: unknown, services: Services): Promise<object> {
   assertResource(event, "The event");
-  const { resource } = await enrich(event, services);
-  if (!fitsReply(resource, services)) throw new InputError(TOO_LARGE);
-  return resource;
+  return withinLimit((await enrich(event, services)).resource, services);
 }
 
 /** `POST /$enrich`: FHIR JSON or XML in, the same form out. */
 export async function answerOperation(event: HttpEvent, services: Services): Promise<HttpResult> {
   const { method, path, body } = requestOf(event);
-  if (!/^\/(?:\$|%24)enrich\/?$/.test(path)) return outcomeReply(event, 404, "not-found", "The operation is /$enrich");
-  if (method !== "POST") return outcomeReply(event, 405, "not-supported", "Send $enrich a POST");
+  if (!/^\/(?:\$|%24)enrich\/?$/.test(path)) throw new RequestError(404, "not-found", "The operation is /$enrich");
+  if (method !== "POST") throw new RequestError(405, "not-supported", "Send $enrich a POST");
   const [first, ...more] = await parseDocument({ name: BODY, bytes: await collect(utf8Chunks([body], BODY), BODY) });
   if (more.length > 0) throw new InputError(`${BODY}: holds several resources; send one, or a Bundle`);
   const source = await operandOf(first);
   const { patch } = await enrich(source.resource, services);
-  const reply = fhirReply(200, source.format, source.print(patch));
-  return fitsReply(reply, services) ? reply : outcomeReply(event, 413, "too-long", TOO_LARGE);
+  return withinLimit(fhirReply(200, source.format, source.print(patch)), services);
 }

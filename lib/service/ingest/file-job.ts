@@ -1,16 +1,16 @@
 import { addCounts, emptyCounts, type Problem } from "../../documents/fhir/counts.ts";
-import type { EnrichOptions } from "../../documents/fhir/enrich.ts";
-import { digestOf } from "../../documents/fhir/extensions.ts";
-import { enrichStream } from "../../documents/fhir/stream.ts";
+import type { EnrichOptions } from "../../documents/notes/enrich.ts";
+import { enrichStream } from "../../documents/notes/stream.ts";
 import { asFileNamed, type ByteSource } from "../../io/bytes.ts";
+import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import type { ObjectInfo, ObjectStore } from "../../io/stores/object-store.ts";
 import { createAttachmentFetcher } from "../server/attachments.ts";
 import { ServerError } from "../server/server-error.ts";
+import type { FileEvent } from "../stack/jobs.ts";
 import { fileOutboxKey, INBOX } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
 import { addToReport, finishFile, reportOf } from "./file-report.ts";
-import type { FileEvent } from "./jobs.ts";
 
 /** What the batch state machine is started with. `outbox` is the key of the result in the notes bucket. */
 export interface BatchFileInput {

@@ -1,24 +1,24 @@
 // With FilesFromServer, a file's ids are the server's, so a note that is removed there is cut out of the outbox's files.
 // A removal is recorded before it looks for files, and a file is indexed before it looks for removals: one finds the other.
+
 import pLimit from "p-limit";
-import { digestOf } from "../../documents/fhir/extensions.ts";
 import { findNotes } from "../../documents/fhir/notes.ts";
-import { noteReference } from "../../documents/fhir/notifications.ts";
 import { parseDocument, piecesOf } from "../../documents/fhir/pieces.ts";
 import type { ResourceSource } from "../../documents/fhir/source.ts";
 import { withoutNotes } from "../../documents/fhir/without-notes.ts";
 import { asBuffer, asFileNamed, type ByteSource } from "../../io/bytes.ts";
+import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import { splitLines } from "../../io/lines.ts";
-import { type ObjectStore, readJson } from "../../io/stores/object-store.ts";
+import type { ObjectStore } from "../../io/stores/object-store.ts";
+import { readRecord, recordText } from "../../io/stores/records.ts";
+import { noteReference } from "../server/notifications.ts";
 import { FILE_INDEX, fileOutboxKey, REMOVED_NOTES } from "../stack/layout.ts";
 
-const INDEX_FORMAT = 1;
 const REQUESTS_AT_ONCE = 16;
 
 /** The notes of one file that fall in one shard. */
 interface IndexEntry {
-  format: number;
   name: string;
   references: string[];
 }
@@ -52,10 +52,9 @@ async function referencesIn(store: ObjectStore, name: string): Promise<Set<strin
 }
 
 async function writeIndex(store: ObjectStore, name: string, all: Set<string>): Promise<void> {
-  await pLimit(REQUESTS_AT_ONCE).map(Map.groupBy(all, shardOf), ([shard, references]) => {
-    const entry: IndexEntry = { format: INDEX_FORMAT, name, references };
-    return store.put(shard + digestOf(name), JSON.stringify(entry));
-  });
+  await pLimit(REQUESTS_AT_ONCE).map(Map.groupBy(all, shardOf), ([shard, references]) =>
+    store.put(shard + digestOf(name), recordText({ name, references } satisfies IndexEntry)),
+  );
 }
 
 async function cutOut(store: ObjectStore, name: string, removed: Set<string>): Promise<void> {
@@ -93,10 +92,9 @@ export async function applyRemovals(store: ObjectStore, name: string): Promise<v
 
 export async function removeFromFiles(store: ObjectStore, reference: string): Promise<void> {
   await store.put(REMOVED_NOTES + reference, "");
-  const keys: string[] = [];
-  for await (const { key } of store.list(shardOf(reference))) keys.push(key);
-  const names = await pLimit(REQUESTS_AT_ONCE).map(keys, async (key) => {
-    const entry = await readJson<IndexEntry>(store, key);
+  const entries = await Array.fromAsync(store.list(shardOf(reference)));
+  const names = await pLimit(REQUESTS_AT_ONCE).map(entries, async ({ key }) => {
+    const entry = (await readRecord<IndexEntry>(store, key))?.value;
     return entry?.references.includes(reference) ? [entry.name] : [];
   });
   for (const name of names.flat()) await applyRemovals(store, name);

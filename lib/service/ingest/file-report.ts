@@ -1,9 +1,9 @@
 import type { Problem } from "../../documents/fhir/counts.ts";
+import { recordText } from "../../io/stores/records.ts";
 import { fileErrorsKey } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
 import { applyRemovals } from "./file-removals.ts";
 
-const REPORT_FORMAT = 1;
 const MOST_PROBLEMS_LISTED = 1000;
 
 /** What was wrong with a file: all of it counted, and the first of it listed. */
@@ -30,7 +30,7 @@ export async function finishFile(name: string, found: FileReport, notes: number,
   if (services.config.filesFromServer) await applyRemovals(store, name);
   // Messages name the file, and a file's name can name a patient. So they go to the bucket and not to the log.
   if (found.problems.length === 0) await store.delete(fileErrorsKey(name));
-  else await store.put(fileErrorsKey(name), JSON.stringify({ format: REPORT_FORMAT, ...found }, null, 2));
+  else await store.put(fileErrorsKey(name), recordText(found, 2));
   if (found.errors > 0) services.report("FilesWithErrors", { errors: found.errors });
   if (found.errors === 0 || notes > 0) services.report("FilesEnriched", { notes });
 }

@@ -1,9 +1,9 @@
-import { isAuthentic, type Notification, readHealthLakeEvent, readHook } from "../../documents/fhir/notifications.ts";
 import { InputError } from "../../io/input-error.ts";
+import { isAuthentic, type Notification, readHealthLakeEvent, readHook } from "../server/notifications.ts";
 import { asServerError } from "../server/server-error.ts";
+import { type HttpEvent, type HttpResult, RequestError, requestOf } from "../stack/http-event.ts";
+import { noteMessage } from "../stack/jobs.ts";
 import type { Services } from "../stack/services.ts";
-import { type HttpEvent, type HttpResult, outcomeReply, requestOf } from "./http-event.ts";
-import { noteMessage } from "./jobs.ts";
 
 async function enqueue(notification: Notification, { queue, report }: Services): Promise<void> {
   if (notification === "unnamed") return report("HooksEmpty");
@@ -20,7 +20,7 @@ export async function answerHook(event: HttpEvent, services: Services): Promise<
   if (!secret || !isAuthentic(request, secret)) {
     const cause = secret ? "The signature or secret is wrong or missing" : "The hook is closed until a secret is set";
     report("HooksRefused", { cause });
-    return outcomeReply(event, 401, "security", cause);
+    throw new RequestError(401, "security", cause);
   }
   try {
     await enqueue(readHook(request), services);

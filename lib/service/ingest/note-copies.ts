@@ -1,6 +1,7 @@
 import type { DocumentReference } from "@medplum/fhirtypes";
 import type { NarrativeOptions } from "../../documents/fhir/attachment.ts";
-import { readNarratives } from "../../documents/fhir/narratives.ts";
+import { documentTypeOf, findNotes, patientOf } from "../../documents/fhir/notes.ts";
+import { narrativesOf, passagesOf } from "../../documents/notes/narratives.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { noteOutboxKey, noteTrainingKey } from "../stack/layout.ts";
 
@@ -39,16 +40,19 @@ export async function keepCopies(store: ObjectStore, reference: string, copies: 
 /** The note as retraining needs it: readable text inline, its kind, and whose it is. Undefined if no text is readable. */
 export async function trainingCopy(resource: object, options: NarrativeOptions): Promise<string | undefined> {
   let copy: DocumentReference | undefined;
-  for await (const { text, section, documentType, patient } of readNarratives(resource, options)) {
-    copy ??= {
-      resourceType: "DocumentReference",
-      status: "current",
-      type: documentType === undefined ? undefined : { text: documentType },
-      subject: patient === undefined ? undefined : { reference: patient },
-      content: [],
-    };
-    const data = Buffer.from(section ? `${section}:\n${text}` : text).toString("base64");
-    copy.content.push({ attachment: { contentType: "text/plain", data } });
+  for (const note of findNotes(resource)) {
+    const [documentType, patient] = [documentTypeOf(note.resource), patientOf(note.resource)];
+    for (const { text, section } of passagesOf(await Array.fromAsync(narrativesOf(note, options)))) {
+      copy ??= {
+        resourceType: "DocumentReference",
+        status: "current",
+        type: documentType === undefined ? undefined : { text: documentType },
+        subject: patient === undefined ? undefined : { reference: patient },
+        content: [],
+      };
+      const data = Buffer.from(section ? `${section}:\n${text}` : text).toString("base64");
+      copy.content.push({ attachment: { contentType: "text/plain", data } });
+    }
   }
   return copy && JSON.stringify(copy);
 }

@@ -1,11 +1,11 @@
 import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
 import { type FhirObject, objectOf } from "../../documents/fhir/elements.ts";
-import { type EnrichOptions, type EnrichResult, enrichResource } from "../../documents/fhir/enrich.ts";
 import { findNotes, isEnteredInError, typeNamesOf } from "../../documents/fhir/notes.ts";
-import type { NoteEvent } from "../../documents/fhir/notifications.ts";
+import { type EnrichOptions, type EnrichResult, enrichResource } from "../../documents/notes/enrich.ts";
 import { InputError } from "../../io/input-error.ts";
 import { createAttachmentFetcher } from "../server/attachments.ts";
 import type { StoredResource } from "../server/client.ts";
+import type { NoteEvent } from "../server/notifications.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { WriteBackConfig } from "../stack/config.ts";
 import { REMOVED_NOTES } from "../stack/layout.ts";

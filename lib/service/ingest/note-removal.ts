@@ -1,8 +1,9 @@
 import type { NarrativeOptions } from "../../documents/fhir/attachment.ts";
-import { digestOf, ENRICHMENT_URL } from "../../documents/fhir/extensions.ts";
-import { readElement } from "../../documents/fhir/narratives.ts";
-import { findNotes, narrativeElements } from "../../documents/fhir/notes.ts";
-import { partOf, partsOf } from "../../documents/fhir/read-back.ts";
+import { ENRICHMENT_URL } from "../../documents/fhir/extensions.ts";
+import { findNotes } from "../../documents/fhir/notes.ts";
+import { narrativesOf } from "../../documents/notes/narratives.ts";
+import { partOf, partsOf } from "../../documents/notes/read-back.ts";
+import { digestOf } from "../../io/digest.ts";
 import { readJson } from "../../io/stores/object-store.ts";
 import { createAttachmentFetcher } from "../server/attachments.ts";
 import { noteOutboxKey } from "../stack/layout.ts";
@@ -16,9 +17,8 @@ async function* digestsOf(version: object, options: NarrativeOptions): AsyncGene
     for (const narrative of partsOf(partOf(note.resource, ENRICHMENT_URL), "narrative")) {
       yield String(partOf(narrative, "digest").valueString);
     }
-    for (const element of narrativeElements(note.resource)) {
-      const narrative = await readElement(element, note, options);
-      if (typeof narrative !== "string") yield digestOf(narrative.text);
+    for await (const narrative of narrativesOf(note, options)) {
+      if (narrative.outcome === "read") yield digestOf(narrative.text);
     }
   }
 }

@@ -1,10 +1,10 @@
 import type { SQSBatchResponse } from "aws-lambda";
 import { ServerError } from "../server/server-error.ts";
+import { readMessage } from "../stack/jobs.ts";
 import type { Invocation } from "../stack/lambda.ts";
 import type { Services } from "../stack/services.ts";
 import { describeError } from "../stack/telemetry.ts";
 import { syncFile } from "./file-job.ts";
-import { readMessage } from "./jobs.ts";
 import { syncNote } from "./note-job.ts";
 
 /** What the worker reads of an SQS record. */

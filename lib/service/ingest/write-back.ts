@@ -1,7 +1,9 @@
 import { type FhirObject, isObject, listOf, objectOf } from "../../documents/fhir/elements.ts";
-import { digestOf, isOwnExtension } from "../../documents/fhir/extensions.ts";
+import { isOwnExtension } from "../../documents/fhir/extensions.ts";
 import { applyPatch, type Patch } from "../../documents/fhir/patch.ts";
-import { type ObjectStore, readJson } from "../../io/stores/object-store.ts";
+import { digestOf } from "../../io/digest.ts";
+import type { ObjectStore } from "../../io/stores/object-store.ts";
+import { recordIn, recordText } from "../../io/stores/records.ts";
 import type { FhirClient, StoredResource } from "../server/client.ts";
 import { toJsonPatch } from "../server/json-patch.ts";
 import { recordProvenance } from "../server/provenance.ts";
@@ -9,7 +11,6 @@ import { ServerError } from "../server/server-error.ts";
 import { JOURNAL } from "../stack/layout.ts";
 import type { Clock } from "../stack/services.ts";
 
-const JOURNAL_FORMAT = 1;
 const NOT_KEPT = "not-kept-";
 const STALE_STATUSES = new Set([404, 409, 410, 412]);
 /** A failed `test` is a 400 or a 422, as is a patch that the server will never take. */
@@ -17,7 +18,6 @@ const REJECTED_STATUSES = new Set([400, 405, 415, 422, 501]);
 
 /** Stored before a patch is sent, so that its Provenance is created even if the sender dies. It holds no note text. */
 interface Intent {
-  format: number;
   /** The version that is patched. */
   from: string;
   /** Of the extensions that the patch leaves. */
@@ -59,9 +59,9 @@ export class NoteWriter {
         this.#notKept.add(key);
         continue;
       }
-      const intent = await readJson<Intent>(this.#journal, key);
+      const intent = recordIn<Intent>((await this.#journal.get(key))?.bytes ?? "");
       // A patch of the current version may still be on its way.
-      if (intent?.format !== JOURNAL_FORMAT || intent.from === version) continue;
+      if (!intent || intent.from === version) continue;
       const next = await this.#server.successor(reference, intent.from);
       // The intent may be newer than the version that was read.
       const current = next ? undefined : await this.#server.read(reference);
@@ -77,9 +77,9 @@ export class NoteWriter {
     // Without a version, nothing would protect a concurrent edit.
     if (from === undefined || this.#notKept.has(notKeptKey)) return "not-kept";
     const sentAt = new Date(this.#clock.now()).toISOString();
-    const intent: Intent = { format: JOURNAL_FORMAT, from, digest, model, sentAt };
+    const intent: Intent = { from, digest, model, sentAt };
     const key = this.#prefix + digestOf(`${from} ${digest}`);
-    await this.#journal.put(key, JSON.stringify(intent));
+    await this.#journal.put(key, recordText(intent));
 
     let written: FhirObject | undefined;
     try {

@@ -3,7 +3,7 @@ import { shortFormKey, withoutDots } from "../../language/lexicon/short-form.ts"
 import type { Examiner, Question } from "./examiner.ts";
 
 /** Every word of it is in one of the two models, and none is taken from a note. */
-export interface Change {
+export interface ModelChange {
   shortForm: string;
   from: string;
   to: string;
@@ -26,8 +26,8 @@ export function findChanges(
   candidate: Examiner,
   notes: readonly { text: string }[],
   labelled: readonly Question[],
-): Change[] {
-  const changes = new Map<string, Change>();
+): ModelChange[] {
+  const changes = new Map<string, ModelChange>();
   const compare = (before: Abbreviation | undefined, after: Abbreviation | undefined): void => {
     const written = (after ?? before)?.text;
     if (written === undefined || (before?.status === after?.status && before?.expansion === after?.expansion)) return;

@@ -1,10 +1,10 @@
 import manifest from "../../../package.json" with { type: "json" };
 import { InputError } from "../../io/input-error.ts";
 import type { ObjectInfo, ObjectStore } from "../../io/stores/object-store.ts";
+import { RECORD_FORMAT } from "../../io/stores/records.ts";
 import { openSiteLexicon } from "../../language/lexicon/site-lexicon.ts";
 import type { Model } from "../../language/model/model.ts";
 import { Harvest } from "../../learning/training/site/harvest.ts";
-import { HARVEST_FORMAT } from "../../learning/training/site/harvest-file.ts";
 import { harvestLexicon } from "../../learning/training/site/object-harvest.ts";
 import { searchModel } from "../../learning/training/site/search-model.ts";
 import type { Config } from "../stack/config.ts";
@@ -46,6 +46,6 @@ export async function layGroundwork(
     sources.push(sourceOf(object));
   }
   const search = searchModel(base, lexicon);
-  const basis = shortDigest(manifest.version, HARVEST_FORMAT, search.version, allowRestricted);
+  const basis = shortDigest(manifest.version, RECORD_FORMAT, search.version, allowRestricted);
   return { base, lexicon, search, allowRestricted, basis, sources, faults };
 }

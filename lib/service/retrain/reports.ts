@@ -3,7 +3,7 @@
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { readRecord, recordText } from "../../io/stores/records.ts";
 import type { TrainingReport } from "../../learning/training/site/fit.ts";
-import type { Change } from "./changes.ts";
+import type { ModelChange } from "./changes.ts";
 import type { Check } from "./gate.ts";
 
 export type Verdict = "promoted" | "refused" | "waiting" | "unchanged";
@@ -18,7 +18,7 @@ export interface RunReport {
   /** Absent when none was built. */
   candidateVersion?: string;
   checks: Check[];
-  changes: Change[];
+  changes: ModelChange[];
   /** The objects under the training prefix. */
   objects: number;
   /** The objects and lines of notes that could not be read. */

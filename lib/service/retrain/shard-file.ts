@@ -4,12 +4,12 @@
 import { asBuffer } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
+import { recordIn, recordText } from "../../io/stores/records.ts";
 import { Harvest } from "../../learning/training/site/harvest.ts";
 import { readHarvest, writeHarvest } from "../../learning/training/site/harvest-file.ts";
 import { SHARDS } from "./layout.ts";
 import { shortDigest } from "./training-objects.ts";
 
-const SHARD_FORMAT = 1;
 const LINE_FEED = 0x0a;
 
 /** The first two train. The others are labels for the gate. */
@@ -31,19 +31,14 @@ export const emptyHarvests = (): Harvests => Object.fromEntries(PARTS.map((part)
 /** Returns its key. */
 export async function putShard(store: ObjectStore, header: ShardHeader, harvests: Harvests): Promise<string> {
   const parts = PARTS.map((part) => writeHarvest(harvests[part]));
-  const line = JSON.stringify({ format: SHARD_FORMAT, ...header, lengths: parts.map(({ length }) => length) });
+  const line = recordText({ ...header, lengths: parts.map(({ length }) => length) });
   const key = SHARDS + shortDigest(header.basis, header.sources);
   await store.put(key, Buffer.concat([Buffer.from(`${line}\n`), ...parts]));
   return key;
 }
 
 function parseHeader(bytes: Buffer): (ShardHeader & { lengths: number[] }) | undefined {
-  try {
-    const { format, ...header } = JSON.parse(bytes.toString("utf8", 0, bytes.indexOf(LINE_FEED)));
-    return format === SHARD_FORMAT ? header : undefined;
-  } catch {
-    return undefined;
-  }
+  return recordIn(bytes.subarray(0, bytes.indexOf(LINE_FEED) + 1));
 }
 
 /** Reads no further than the header. Undefined for a shard that is gone, damaged or in another format. */

@@ -1,7 +1,8 @@
 // What stands under the training prefix, and how each object is read.
-import { hash } from "node:crypto";
+
 import { Readable } from "node:stream";
 import type { ByteSource } from "../../io/bytes.ts";
+import { digestOf } from "../../io/digest.ts";
 import { extensionOf } from "../../io/files.ts";
 import type { ObjectInfo, ObjectStore } from "../../io/stores/object-store.ts";
 import { TRAINING } from "../stack/layout.ts";
@@ -25,7 +26,7 @@ export function kindOf(key: string): ObjectKind {
   return isLexicon ? "lexicon" : "notes";
 }
 
-export const shortDigest = (...parts: unknown[]): string => hash("sha256", JSON.stringify(parts)).slice(0, 16);
+export const shortDigest = (...parts: unknown[]): string => digestOf(JSON.stringify(parts)).slice(0, 16);
 
 /** Stands for one version of one object, without its key, which can name a patient. */
 export const sourceOf = ({ key, etag }: ObjectInfo): string => shortDigest(key, etag);

@@ -1,6 +1,7 @@
-import { binaryContent, type FetchAttachment, type FetchedAttachment } from "../../documents/fhir/attachment.ts";
+import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
+import type { FetchedAttachment, Guard } from "../../documents/fhir/binary.ts";
+import { binaryContent, guardOf } from "../../documents/fhir/binary.ts";
 import { objectOf } from "../../documents/fhir/elements.ts";
-import { type Guard, guardOf } from "../../documents/fhir/security.ts";
 import type { NotRead } from "../../documents/narrative/outcome.ts";
 import { LIMITS } from "../../io/limits.ts";
 import { FHIR_JSON, type FhirClient, resourceIn } from "./client.ts";

@@ -1,6 +1,6 @@
 import { type FhirObject, listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
-import { digestOf } from "../../documents/fhir/extensions.ts";
 import { parseJsonResource, type ResourceSource } from "../../documents/fhir/source.ts";
+import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import { inMegabytes, LIMITS } from "../../io/limits.ts";
 import { decodeUtf8 } from "../../io/text.ts";

@@ -1,13 +1,12 @@
 import type { ObjectStore } from "../../io/stores/object-store.ts";
+import { rechecked } from "../../io/stores/recheck.ts";
+import { editRecords, storedRecords } from "../../io/stores/record-lines.ts";
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
 import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
 import { CORRECTIONS } from "./layout.ts";
-import { editRecords, storedRecords } from "./review-records.ts";
 
-/** As often as the live model is looked for. */
-const RECHECK_MS = 30_000;
 const OBJECT_NAME = /^([0-9a-f]{64})\.jsonl$/;
 
 /** A person's word on one mention: a labelled sample for retraining, and its place in the narrative's text. */
@@ -40,33 +39,15 @@ function applyCorrections(mentions: Abbreviation[], corrections: readonly Correc
 /** One object for each corrected narrative, named by its digest, so a listing tells which narratives have any. */
 export class Corrections {
   readonly #store: ObjectStore;
-  readonly #onUnreachable: (error: unknown) => void;
   readonly #corrected = new WeakMap<Annotator, Annotator>();
   #digests: Set<string> | undefined;
-  #listing: Promise<this> | undefined;
-  #listedAt = 0;
+  /** Learns which narratives have corrections, unless it did so lately. */
+  readonly listed: () => Promise<this>;
 
   /** When the store does not answer, the last listing goes on serving and `onUnreachable` is told. */
   constructor(store: ObjectStore, onUnreachable: (error: unknown) => void) {
     this.#store = store;
-    this.#onUnreachable = onUnreachable;
-  }
-
-  /** Learns which narratives have corrections, unless it did so lately. */
-  listed(): Promise<this> {
-    if (!this.#listing || Date.now() - this.#listedAt >= RECHECK_MS) {
-      this.#listedAt = Date.now();
-      this.#listing = this.#list().catch((error) => {
-        if (this.#digests) {
-          this.#onUnreachable(error);
-          return this;
-        }
-        // A cold function fails instead: it would overwrite corrected annotations.
-        this.#listing = undefined;
-        throw error;
-      });
-    }
-    return this.#listing;
+    this.listed = rechecked(() => this.#list(), onUnreachable);
   }
 
   /** As of the last listing. Only a narrative that has corrections costs a read. */

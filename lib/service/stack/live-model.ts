@@ -7,7 +7,7 @@ import type { ModelRegistry } from "../../language/model/registry.ts";
 export interface LiveModelEvents {
   /** A version or the pointer is missing or damaged, and an older model serves. Repeats at each look until mended. */
   damaged(error: InputError): void;
-  /** The registry did not answer, and the model in memory goes on serving. */
+  /** The registry did not answer, and any model in memory goes on serving. */
   unreachable(error: unknown): void;
 }
 
@@ -31,22 +31,13 @@ export function followRegistry(
     events.damaged(error);
   }
 
-  async function look(): Promise<Model> {
-    try {
-      const pointer = await registry.pointer().catch(reportDamage);
-      for (const version of pointer ? [pointer.current, pointer.previous] : [loaded?.version]) {
-        if (version === undefined) break;
-        const model = await use(version).catch(reportDamage);
-        if (model) return model;
-      }
-      return await use(undefined);
-    } catch (error) {
-      // A cold function fails instead: the starter model would overwrite a site model's annotations.
-      if (!loaded) throw error;
-      events.unreachable(error);
-      return loaded.model;
+  return rechecked(async () => {
+    const pointer = await registry.pointer().catch(reportDamage);
+    for (const version of pointer ? [pointer.current, pointer.previous] : [loaded?.version]) {
+      if (version === undefined) break;
+      const model = await use(version).catch(reportDamage);
+      if (model) return model;
     }
-  }
-
-  return rechecked(look);
+    return use(undefined);
+  }, events.unreachable);
 }

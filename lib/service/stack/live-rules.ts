@@ -9,20 +9,18 @@ const SITE_RULES_KEY = "site-rules.csv";
 
 /** Returns a function that gives the site's rules: the same list, until their object changes. */
 export function followRules(store: ObjectStore, report: Report): () => Promise<readonly SiteRule[]> {
-  let loaded: { etag?: string; rules: SiteRule[] } | undefined;
-  return rechecked(async () => {
-    try {
+  let etag: string | undefined;
+  return rechecked<readonly SiteRule[]>(
+    async (last) => {
       const object = await store.get(SITE_RULES_KEY);
-      if (loaded && loaded.etag === object?.etag) return loaded.rules;
+      if (last && etag === object?.etag) return last;
       const rules = object
         ? await (await import("../../language/lexicon/site-rules.ts")).parseSiteRules([object.bytes], SITE_RULES_KEY)
         : [];
-      loaded = { etag: object?.etag, rules };
-    } catch (error) {
-      report(error instanceof InputError ? "RulesDamaged" : "ModelUnreachable", { cause: describeError(error) });
-      // A cold function fails instead: with no rules it would write the senses that the site has forbidden.
-      if (!loaded) throw error;
-    }
-    return loaded.rules;
-  });
+      etag = object?.etag;
+      return rules;
+    },
+    (error) =>
+      report(error instanceof InputError ? "RulesDamaged" : "ModelUnreachable", { cause: describeError(error) }),
+  );
 }

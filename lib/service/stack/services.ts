@@ -3,11 +3,11 @@ import { once } from "../../io/once.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { openStore } from "../../io/stores/open-store.ts";
 import type { Annotator } from "../../language/annotate/abbreviation.ts";
-import type { Queue } from "../ingest/jobs.ts";
 import type { FhirClient } from "../server/client.ts";
 import type { SecretReader } from "../server/server-config.ts";
 import { type Config, type Environment, readConfig, required } from "./config.ts";
 import { Corrections } from "./corrections.ts";
+import type { Queue } from "./jobs.ts";
 import { liveAnnotator } from "./live-annotator.ts";
 import { createSecretReader } from "./secrets.ts";
 import { describeError, type Report, reportAsJsonLines } from "./telemetry.ts";
@@ -38,7 +38,7 @@ export interface Services {
 /** The services that `LONGHAND_…` variables describe. Those that are not replaced use the replacements. */
 export function createServices(environment: Environment, replacements: Partial<Services> = {}): Services {
   const config = replacements.config ?? readConfig(environment);
-  const annotator = once(() => liveAnnotator(services));
+  const annotator = once(() => liveAnnotator(config, services.report, services.openStore));
   const services: Services = {
     config,
     report: reportAsJsonLines(config.stack, (line) => process.stdout.write(line)),

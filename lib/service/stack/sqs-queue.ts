@@ -5,8 +5,8 @@ import {
   SQSClient,
 } from "@aws-sdk/client-sqs";
 import { AWS_TIMEOUTS } from "../../io/stores/aws-timeouts.ts";
-import type { Queue } from "../ingest/jobs.ts";
 import { ServerError } from "../server/server-error.ts";
+import type { Queue } from "./jobs.ts";
 
 /** The most that SendMessageBatch takes. */
 const BATCH_SIZE = 10;

@@ -59,3 +59,11 @@ export function describeError(error: unknown): string {
   const frame = /^ +at .*?([\w.-]+\.m?[jt]s:\d+:\d+)\)?$/m.exec(error.stack?.replace(error.message, "") ?? "")?.[1];
   return [error.name, code, frame && `at ${frame}`].filter(Boolean).join(" ");
 }
+
+/** An error that is safe to log. One that is not the caller's fault is counted as a failure. */
+export function redacted(error: unknown, report: Report): Error {
+  if (error instanceof InputError) return error;
+  const cause = describeError(error);
+  report("FunctionFailures", { cause });
+  return new Error(cause);
+}

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
-import { readSiteNotes } from "../../../lib/documents/notes/site-notes.ts";
+import { readSiteNotes } from "../../../lib/learning/training/site/site-notes.ts";
 import { jsonLines } from "../../support/command.ts";
 import { gather } from "../../support/seeded.ts";
 

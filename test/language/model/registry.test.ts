@@ -122,6 +122,6 @@ describe("the live model", () => {
     expect((await live()).version).toBe("a");
     pointer.mockRejectedValueOnce(new Error("outage"));
     expect(await liveAfterAMinute()).toBe("a");
-    expect(events.unreachable).toHaveBeenCalledOnce();
+    expect(events.unreachable).toHaveBeenCalledTimes(2);
   });
 });

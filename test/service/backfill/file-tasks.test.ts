@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { createHandler } from "../../../functions/backfill.ts";
-import { enrichStream } from "../../../lib/documents/fhir/stream.ts";
+import { enrichStream } from "../../../lib/documents/notes/stream.ts";
 import { collect } from "../../../lib/io/bytes.ts";
 import { FolderStore } from "../../../lib/io/stores/folder-store.ts";
 import { runLocally } from "../../../lib/service/backfill/local-run.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { enrichResource } from "../../../lib/documents/fhir/enrich.ts";
+import { enrichResource } from "../../../lib/documents/notes/enrich.ts";
 import { backfill } from "../../support/backfill.ts";
 import { localStack } from "../../support/local-stack.ts";
 import { base64, expansionsOf, linkedNote, ON_ROOM_AIR, textNote } from "../../support/server-notes.ts";

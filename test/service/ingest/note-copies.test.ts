@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { noteMessage } from "../../../lib/service/ingest/jobs.ts";
+import { noteMessage } from "../../../lib/service/stack/jobs.ts";
 import { localStack } from "../../support/local-stack.ts";
 import { base64, expansionsOf, linkedNote, narrativesOf, ON_ROOM_AIR, textNote } from "../../support/server-notes.ts";
 

@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { digestOf } from "../../../lib/documents/fhir/extensions.ts";
-import { noteMessage } from "../../../lib/service/ingest/jobs.ts";
+import { digestOf } from "../../../lib/io/digest.ts";
+import { noteMessage } from "../../../lib/service/stack/jobs.ts";
 import { localStack } from "../../support/local-stack.ts";
 import { fileMessage } from "../../support/notifications.ts";
 import { base64, linkedNote, ON_ROOM_AIR, textNote } from "../../support/server-notes.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { noteMessage } from "../../../lib/service/ingest/jobs.ts";
+import { noteMessage } from "../../../lib/service/stack/jobs.ts";
 import { localStack } from "../../support/local-stack.ts";
 import { healthLakeEvent } from "../../support/notifications.ts";
 import { linkedNote, narrativesOf, textNote } from "../../support/server-notes.ts";

@@ -1,7 +1,8 @@
 import { validateResource } from "@medplum/core";
 import { expect, test } from "vitest";
-import { digestOf, ENRICHED_TAG } from "../../../lib/documents/fhir/extensions.ts";
+import { ENRICHED_TAG } from "../../../lib/documents/fhir/extensions.ts";
 import { stripResource } from "../../../lib/documents/fhir/strip.ts";
+import { digestOf } from "../../../lib/io/digest.ts";
 import { localStack } from "../../support/local-stack.ts";
 import { expansionsOf, narrativesOf, ON_ROOM_AIR, textNote } from "../../support/server-notes.ts";
 

@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from "vitest";
-import { enrichResource } from "../../../lib/documents/fhir/enrich.ts";
-import { digestOf } from "../../../lib/documents/fhir/extensions.ts";
+import { enrichResource } from "../../../lib/documents/notes/enrich.ts";
+import { digestOf } from "../../../lib/io/digest.ts";
 import { FolderStore } from "../../../lib/io/stores/folder-store.ts";
 import { Corrections } from "../../../lib/service/stack/corrections.ts";
 import { createServices } from "../../../lib/service/stack/services.ts";

@@ -1,31 +1,24 @@
 // A stored harvest is gzipped JSON with the number of its format. Gzip's checksum shows any damage.
+
 import { gunzipSync, gzipSync } from "node:zlib";
 import { InputError } from "../../../io/input-error.ts";
+import { parseRecord, recordText } from "../../../io/stores/records.ts";
 import { Harvest, type HarvestContents } from "./harvest.ts";
-
-export const HARVEST_FORMAT = 1;
 
 /** The bytes hold note text. */
 export function writeHarvest(harvest: Harvest): Buffer {
-  return gzipSync(JSON.stringify({ harvestFormat: HARVEST_FORMAT, ...harvest.contents() }), { level: 1 });
+  return gzipSync(recordText(harvest.contents(), undefined, "harvestFormat"), { level: 1 });
 }
 
-function parse(bytes: Uint8Array): (HarvestContents & { harvestFormat?: number }) | undefined {
+function unpack(bytes: Uint8Array, name: string): Buffer {
   try {
-    return JSON.parse(gunzipSync(bytes).toString());
+    return gunzipSync(bytes);
   } catch {
-    return undefined;
+    throw new InputError(`${name}: not a Longhand harvest, or one that is damaged`);
   }
 }
 
 /** Opens a stored harvest, or adds it to another. `name` says in an error where the bytes came from. */
 export function readHarvest(bytes: Uint8Array, name: string, into: Harvest = new Harvest()): Harvest {
-  const contents = parse(bytes);
-  if (!contents?.harvestFormat) throw new InputError(`${name}: not a Longhand harvest, or one that is damaged`);
-  if (contents.harvestFormat !== HARVEST_FORMAT) {
-    throw new InputError(
-      `${name}: the harvest's format is version ${contents.harvestFormat}, and this release reads version ${HARVEST_FORMAT}; upgrade Longhand`,
-    );
-  }
-  return into.add(contents);
+  return into.add(parseRecord<HarvestContents>(unpack(bytes, name), name, "harvestFormat"));
 }

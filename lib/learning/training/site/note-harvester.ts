@@ -1,4 +1,4 @@
-import { type NoteOptions, readSiteNotes, type SiteNote } from "../../../documents/notes/site-notes.ts";
+import type { NoteFileOptions } from "../../../documents/notes/note-file.ts";
 import type { ByteSource } from "../../../io/bytes.ts";
 import { Reader } from "../../../language/annotate/reader.ts";
 import { type Model, readFormRecords, STARTS_FORM } from "../../../language/model/model.ts";
@@ -8,8 +8,9 @@ import { MARGIN, Tokens } from "../../../language/text/tokens.ts";
 import { visitLongForms } from "../long-forms.ts";
 import { cutSample, fingerprint } from "../samples.ts";
 import { type Harvest, mentionShelf, needsSamples, type SiteSample } from "./harvest.ts";
-import { digestOf } from "./patients.ts";
+import { numberFor } from "./patients.ts";
 import { isInIdentifier } from "./privacy.ts";
+import { readSiteNotes, type SiteNote } from "./site-notes.ts";
 
 /** More mentions of one form from one note would only repeat its sense. */
 const MOST_PER_NOTE = 3;
@@ -53,7 +54,7 @@ export class NoteHarvester {
   }
 
   /** Harvests a file or object of notes. `name` is what messages call it. */
-  async read(source: ByteSource, name: string, options?: NoteOptions): Promise<void> {
+  async read(source: ByteSource, name: string, options?: NoteFileOptions): Promise<void> {
     for await (const note of readSiteNotes(source, name, options)) this.#add(note);
   }
 
@@ -63,7 +64,7 @@ export class NoteHarvester {
     if (note.read(text, { section, documentType }).tokens.limit === MARGIN) return;
     counts.notes++;
     counts.characters += text.length;
-    const source = digestOf(`${patient}\n${section}\n${documentType}\n${text}`);
+    const source = numberFor(`${patient}\n${section}\n${documentType}\n${text}`);
     this.#patient = patient;
     this.#source = source;
     // Through bytes, since a slice would keep the whole note in memory.

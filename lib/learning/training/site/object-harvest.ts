@@ -5,7 +5,7 @@ import { type Model, readFormRecords } from "../../../language/model/model.ts";
 import { isPlain } from "../draft-lexicon.ts";
 import { interpretSense, type LabelledSample } from "../labelled-samples.ts";
 import type { Harvest, LabelledRow } from "./harvest.ts";
-import { digestOf, patientDigest } from "./patients.ts";
+import { numberFor, patientDigest } from "./patients.ts";
 
 /** The characters kept on each side of a labelled mention: as many as its topic is read from. */
 const LABEL_REACH = 1200;
@@ -31,8 +31,8 @@ function rowOf({ shortForm, sense, text, start, end, ...setting }: LabelledSampl
   };
   return {
     ...row,
-    rank: digestOf([patient, sense, row.start, kept].join("\n")),
-    source: digestOf(JSON.stringify(row)),
+    rank: numberFor([patient, sense, row.start, kept].join("\n")),
+    source: numberFor(JSON.stringify(row)),
   };
 }
 

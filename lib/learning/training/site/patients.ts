@@ -4,7 +4,7 @@ import { hash } from "node:crypto";
 export const LEAST_PATIENTS = 5;
 
 /** 48 bits of a digest, which a number holds exactly. */
-export const digestOf = (text: string): number => Number.parseInt(hash("sha1", text).slice(0, 12), 16);
+export const numberFor = (text: string): number => Number.parseInt(hash("sha1", text).slice(0, 12), 16);
 
 /** `17`, `Patient/17` and `https://host/fhir/Patient/17/_history/2` are one patient. */
 const bareId = (patient: string): string => /(?:^|\/)Patient\/([^/]+)/.exec(patient)?.[1] ?? patient;
@@ -12,7 +12,7 @@ const bareId = (patient: string): string => /(?:^|\/)Patient\/([^/]+)/.exec(pati
 /** Stands for a patient or, where none is named, for the document. Copies that differ in line ends are one document. */
 export function patientDigest(patient: string | undefined, document: string): number {
   const name = patient?.trim();
-  return digestOf(name ? `patient ${bareId(name).toLowerCase()}` : document.replaceAll("\r", "").trim());
+  return numberFor(name ? `patient ${bareId(name).toLowerCase()}` : document.replaceAll("\r", "").trim());
 }
 
 /** Counts distinct patients for each key, and forgets who they were once there are enough. */

@@ -1,6 +1,6 @@
-import type { AnnotatedPassage } from "../documents/narrative/narrative.ts";
-import type { Abbreviation } from "../language/annotate/abbreviation.ts";
-import { wordsAround } from "../language/text/words-around.ts";
+import type { AnnotatedPassage } from "../../documents/narrative/narrative.ts";
+import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
+import { wordsAround } from "../../language/text/words-around.ts";
 import { coloursIf, formatTable, printable } from "./output.ts";
 
 const HEADINGS = ["ABBREVIATION", "EXPANSION", "CUI", "CONFIDENCE", "STATUS", "CONTEXT"];

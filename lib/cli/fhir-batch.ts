@@ -1,12 +1,13 @@
 // What `enrich` and `strip` share: FHIR files in, the same files out.
 import type { Command } from "commander";
-import { addCounts, type Counts, emptyCounts } from "../../documents/fhir/counts.ts";
-import { FHIR_EXTENSIONS, piecesOf } from "../../documents/fhir/pieces.ts";
-import { type InputFile, listFiles, STANDARD_INPUT } from "../../io/files.ts";
-import { withThreadsOption } from "../options.ts";
-import { assertSafeToWrite, pathIn, toFolder, toStandardOutput } from "./destination.ts";
-import { runBatch } from "./run-batch.ts";
-import type { Job, Result } from "./task.ts";
+import { addCounts, type Counts, emptyCounts } from "../documents/fhir/counts.ts";
+import { FHIR_EXTENSIONS, piecesOf } from "../documents/fhir/pieces.ts";
+import { type InputFile, listFiles, STANDARD_INPUT } from "../io/files.ts";
+import { assertSafeToWrite, pathIn, toFolder, toStandardOutput } from "./batch/destination.ts";
+import type { Result } from "./batch/result.ts";
+import { runBatch } from "./batch/run-batch.ts";
+import type { Job } from "./batch/task.ts";
+import { withThreadsOption } from "./options.ts";
 
 export interface FhirBatchFlags {
   out?: string;

@@ -1,11 +1,10 @@
-import type { Resource } from "@medplum/fhirtypes";
 import type { ByteSource } from "../../io/byte-source.ts";
 import { InputError } from "../../io/input-error.ts";
-import { type Counts, emptyCounts, type Problem } from "./counts.ts";
+import type { Counts, Problem } from "../fhir/counts.ts";
+import { piecesOf } from "../fhir/pieces.ts";
+import { type Planner, rewritePiece } from "../fhir/rewrite.ts";
+import { stripResource } from "../fhir/strip.ts";
 import { type EnrichOptions, planEnrichment } from "./enrich.ts";
-import { piecesOf } from "./pieces.ts";
-import { type Planner, rewritePiece } from "./rewrite.ts";
-import { stripResource } from "./strip.ts";
 
 export interface StreamOptions {
   /** What messages call the input. */
@@ -40,14 +39,4 @@ export function enrichStream(source: ByteSource, options: EnrichOptions & Stream
 
 export function stripStream(source: ByteSource, options: StreamOptions): AsyncGenerator<Uint8Array> {
   return rewriteStream(source, stripResource, options);
-}
-
-/** The top-level resources of a FHIR file, for reading only. */
-export async function* readResources(source: ByteSource, options: StreamOptions): AsyncGenerator<Resource> {
-  const found: Resource[] = [];
-  const keep: Planner = (resource) => {
-    found.push(resource);
-    return { patch: {}, counts: emptyCounts(), problems: [] };
-  };
-  for await (const _ of rewriteStream(source, keep, options)) yield* found.splice(0);
 }

@@ -1,5 +1,5 @@
-import { fileError } from "../io/files.ts";
-import { InputError } from "../io/input-error.ts";
+import { fileError } from "../../io/files.ts";
+import { InputError } from "../../io/input-error.ts";
 
 export const EXIT = {
   done: 0,

@@ -1,28 +1,29 @@
 import type { Extension } from "@medplum/fhirtypes";
 import isEqual from "fast-deep-equal";
+import { digestOf } from "../../io/digest.ts";
 import { LIMITS } from "../../io/limits.ts";
 import type { Annotator } from "../../language/annotate/abbreviation.ts";
-import { type AnnotatedPassage, annotatePassages, placeMentions } from "../narrative/narrative.ts";
-import { FAULTS, OUTCOMES } from "../narrative/outcome.ts";
-import type { NarrativeOptions } from "./attachment.ts";
-import { deriveCopy, joinPatches } from "./bundle.ts";
-import { type Counts, emptyCounts, type Problem } from "./counts.ts";
-import { type FhirObject, isObject, listOf, objectOf, stringOf } from "./elements.ts";
+import type { NarrativeOptions } from "../fhir/attachment.ts";
+import { deriveCopy, joinPatches } from "../fhir/bundle.ts";
+import { type Counts, emptyCounts, type Problem } from "../fhir/counts.ts";
+import { type FhirObject, isObject, listOf, objectOf, stringOf } from "../fhir/elements.ts";
 import {
   abbreviationExtensions,
-  digestOf,
   ENRICHED_TAG,
   enrichmentExtension,
   isOwnExtension,
   isOwnTag,
   type NarrativeOutcome,
-} from "./extensions.ts";
-import { readElement } from "./narratives.ts";
-import { documentTypeOf, findNotes, isNote, type Note, narrativeElements } from "./notes.ts";
-import { applyPatch, editList, isEmptyPatch, type Patch } from "./patch.ts";
-import type { Plan } from "./rewrite.ts";
-import { assertResource } from "./source.ts";
-import { indexesWhere, stripResource } from "./strip.ts";
+} from "../fhir/extensions.ts";
+import { documentTypeOf, type FhirNote, findNotes, isNote, referenceTo } from "../fhir/notes.ts";
+import { applyPatch, editList, isEmptyPatch, type Patch } from "../fhir/patch.ts";
+import type { Plan } from "../fhir/rewrite.ts";
+import { assertResource } from "../fhir/source.ts";
+import { indexesWhere, stripResource } from "../fhir/strip.ts";
+import { type AnnotatedPassage, annotatePassages, placeMentions } from "../narrative/narrative.ts";
+import type { NotRead } from "../narrative/outcome.ts";
+import { FAULTS } from "../narrative/outcome.ts";
+import { narrativesOf, whyNotRead } from "./narratives.ts";
 
 export interface EnrichOptions extends NarrativeOptions {
   annotator: Annotator;
@@ -73,30 +74,31 @@ interface Allowance {
   mentions: number;
 }
 
-async function annotateNote(note: Note, options: EnrichOptions, counts: Counts, left: Allowance): Promise<Annotations> {
+async function annotateNote(
+  note: FhirNote,
+  options: EnrichOptions,
+  counts: Counts,
+  left: Allowance,
+): Promise<Annotations> {
   const abbreviations: Extension[] = [];
   const narratives: NarrativeOutcome[] = [];
   const read = new Map<string, AnnotatedPassage[]>();
   const documentType = documentTypeOf(note.resource);
-  for (const element of narrativeElements(note.resource)) {
-    const { path, section } = element;
-    const narrative = left.text > 0 && left.mentions > 0 ? await readElement(element, note, options) : "too-large";
-    if (typeof narrative === "string") {
-      narratives.push({ path, outcome: narrative });
+  const isSpent = (): NotRead | undefined => (left.text > 0 && left.mentions > 0 ? undefined : "too-large");
+  for await (const narrative of narrativesOf(note, options, isSpent)) {
+    if (narrative.outcome !== "read") {
+      narratives.push(narrative);
       continue;
     }
+    const { path } = narrative;
+    const digest = digestOf(narrative.text);
     left.text -= narrative.text.length;
-    const passages = annotatePassages(narrative, options.annotator, {
-      alternatives: "uncertain",
-      section,
-      documentType,
-    });
+    const passages = annotatePassages(narrative, options.annotator, { alternatives: "uncertain", documentType });
     if (passages === "too-large") {
       left.mentions -= LIMITS.mentions;
       narratives.push({ path, outcome: passages });
       continue;
     }
-    const digest = digestOf(narrative.text);
     let mentions = placeMentions(narrative, passages);
     if (options.annotator.correct) mentions = await options.annotator.correct(digest, mentions);
     left.mentions -= mentions.length;
@@ -106,7 +108,7 @@ async function annotateNote(note: Note, options: EnrichOptions, counts: Counts, 
     if (options.onNote) read.set(path, passages);
   }
   options.onNote?.({
-    label: stringOf(note.resource.id) ? `${note.resource.resourceType}/${note.resource.id}` : note.place,
+    label: referenceTo(note) ?? note.place,
     title: documentType,
     narratives: narratives.map((item) => ({ ...item, passages: read.get(item.path) ?? [] })),
   });
@@ -196,11 +198,7 @@ export async function planEnrichment(resource: object, options: EnrichOptions): 
     if (changed) counts.changed++;
     for (const { path, outcome } of narratives) {
       counts.outcomes[outcome] = (counts.outcomes[outcome] ?? 0) + 1;
-      if (!FAULTS.has(outcome)) continue;
-      problems.push({
-        severity: "warning",
-        message: `${place}${path.slice(path.indexOf("."))}: not read: ${OUTCOMES[outcome]}`,
-      });
+      if (FAULTS.has(outcome)) problems.push({ severity: "warning", message: whyNotRead(place, { path, outcome }) });
     }
   }
   return { patch: joinPatches(resource as FhirObject, patches, deriveCopy), notes, counts, problems };

@@ -1,19 +1,16 @@
-// Corrections and audits are stored as JSON Lines, each line with the number of its format.
-import { InputError } from "../../io/input-error.ts";
-import { parseJson } from "../../io/json.ts";
-import { linesOf } from "../../io/lines.ts";
-import { type ObjectStore, unchangedSince, WriteConflict } from "../../io/stores/object-store.ts";
+// Several records in one object, as JSON Lines.
 
-const FORMAT = 1;
+import { InputError } from "../input-error.ts";
+import { linesOf } from "../lines.ts";
+import { type ObjectStore, unchangedSince, WriteConflict } from "./object-store.ts";
+import { parseRecord, recordText } from "./records.ts";
 
 /** `field` is one that only this kind of record has. */
 async function parseRecords<T>(bytes: Uint8Array, address: string, field: keyof T): Promise<T[]> {
   const records: T[] = [];
   for await (const { text, place } of linesOf([bytes], address)) {
-    const { format, ...record } = Object(parseJson(text, place));
-    if (format !== FORMAT || record[field] === undefined) {
-      throw new InputError(`${place}: not a format ${FORMAT} record of the review page`);
-    }
+    const record = parseRecord<T>(text, place);
+    if (record[field] === undefined) throw new InputError(`${place}: the record has no "${String(field)}"`);
     records.push(record);
   }
   return records;
@@ -25,7 +22,7 @@ export async function storedRecords<T>(store: ObjectStore, key: string, field: k
 }
 
 export function printRecords(records: readonly object[]): string {
-  return records.map((record) => `${JSON.stringify({ format: FORMAT, ...record })}\n`).join("");
+  return records.map((record) => `${recordText(record)}\n`).join("");
 }
 
 /** Two edits at once both take effect. An object with no record left is deleted. */

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { styleText } from "node:util";
-import { inFigures } from "../io/limits.ts";
+import { inFigures } from "../../io/limits.ts";
 
 type Colours = Record<"bold" | "dim" | "green" | "yellow" | "red", (text: string) => string> & { isOn: boolean };
 

@@ -1,8 +1,8 @@
-import { InputError } from "../../io/input-error.ts";
-import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
-import type { Span } from "../../language/text/span.ts";
-import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
-import { interpretSense } from "../../learning/training/sense-labels.ts";
+import { InputError } from "../io/input-error.ts";
+import { PLAIN_WORD } from "../language/lexicon/lexicon.ts";
+import type { Span } from "../language/text/span.ts";
+import type { LabelledSample } from "../learning/training/labelled-samples.ts";
+import { interpretSense } from "../learning/training/sense-labels.ts";
 
 /** Most notes are kept whole. Of a longer one, this many characters are kept around the mention. */
 const EXCERPT_LENGTH = 8000;

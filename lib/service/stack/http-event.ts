@@ -1,9 +1,9 @@
 import type { OperationOutcome, OperationOutcomeIssue } from "@medplum/fhirtypes";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import { objectOf } from "../../documents/fhir/elements.ts";
-import type { HookRequest } from "../../documents/fhir/notifications.ts";
 import { printElements } from "../../documents/fhir/xml-view.ts";
 import { InputError } from "../../io/input-error.ts";
+import type { HookRequest } from "../server/notifications.ts";
 
 /** What the handlers read of API Gateway's payload, format 2.0. Header names are in lower case. */
 export type HttpEvent = Pick<APIGatewayProxyEventV2, "rawPath" | "headers" | "body" | "isBase64Encoded"> & {
@@ -30,13 +30,27 @@ export function fhirReply(statusCode: number, format: "json" | "xml", body: stri
   return { statusCode, headers, body };
 }
 
+/** A request that is refused with a status of its own. Any other InputError is answered with 400. */
+export class RequestError extends InputError {
+  readonly status: number;
+  readonly issueCode: OperationOutcomeIssue["code"];
+
+  constructor(status: number, issueCode: OperationOutcomeIssue["code"], message: string) {
+    super(message);
+    this.status = status;
+    this.issueCode = issueCode;
+  }
+}
+
+function refusalOf(error: unknown): RequestError {
+  if (error instanceof RequestError) return error;
+  if (error instanceof InputError) return new RequestError(400, "invalid", error.message);
+  return new RequestError(503, "transient", "Longhand could not serve this request. Its log says why");
+}
+
 /** An OperationOutcome, in XML for a client that sent XML. */
-export function outcomeReply(
-  event: HttpEvent,
-  statusCode: number,
-  code: OperationOutcomeIssue["code"],
-  diagnostics: string,
-): HttpResult {
+export function failureReply(event: HttpEvent, error: unknown): HttpResult {
+  const { status: statusCode, issueCode: code, message: diagnostics } = refusalOf(error);
   const issue: OperationOutcomeIssue[] = [{ severity: "error", code, diagnostics }];
   if (!event.headers?.["content-type"]?.includes("xml")) {
     const outcome: OperationOutcome = { resourceType: "OperationOutcome", issue };
@@ -44,10 +58,4 @@ export function outcomeReply(
   }
   const content = printElements("issue", issue, { prefix: "", lead: "", indent: "" });
   return fhirReply(statusCode, "xml", `<OperationOutcome xmlns="http://hl7.org/fhir">${content}</OperationOutcome>`);
-}
-
-export function failureReply(event: HttpEvent, error: unknown): HttpResult {
-  return error instanceof InputError
-    ? outcomeReply(event, 400, "invalid", error.message)
-    : outcomeReply(event, 503, "transient", "Longhand could not serve this request. Its log says why");
 }

@@ -1,11 +1,12 @@
+import { digestOf } from "../../io/digest.ts";
 import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
+import type { NarrativeOptions } from "../fhir/attachment.ts";
+import { unitCounter } from "../fhir/code-points.ts";
+import { type FhirObject, listOf, objectOf, stringOf } from "../fhir/elements.ts";
+import { ABBREVIATION_URL, ENRICHMENT_URL } from "../fhir/extensions.ts";
+import { findNotes } from "../fhir/notes.ts";
 import type { Outcome } from "../narrative/outcome.ts";
-import type { NarrativeOptions } from "./attachment.ts";
-import { unitCounter } from "./code-points.ts";
-import { type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
-import { ABBREVIATION_URL, digestOf, ENRICHMENT_URL } from "./extensions.ts";
-import { readElement } from "./narratives.ts";
-import { findNotes, narrativeElements } from "./notes.ts";
+import { narrativesOf } from "./narratives.ts";
 
 /** What Longhand's extensions say of one narrative. */
 export interface StoredNarrative {
@@ -21,6 +22,9 @@ export interface StoredNarrative {
   /** In order. Offsets are UTF-16 units of `text`; without `text` they are the stored code points. */
   abbreviations: Abbreviation[];
 }
+
+/** The text may be as it was, and this reader cannot tell. */
+const OUT_OF_REACH = new Set<Outcome | undefined>(["not-fetched", "restricted", "access-denied"]);
 
 export function partsOf(parent: FhirObject, url: string): FhirObject[] {
   return listOf(parent.extension).filter((part) => part.url === url);
@@ -53,14 +57,8 @@ function mentionsOf(extension: FhirObject, unitsBefore: (codePoints: number) => 
   });
 }
 
-function abbreviationsByPath(note: FhirObject): Map<unknown, FhirObject[]> {
-  const groups = new Map<unknown, FhirObject[]>();
-  for (const extension of partsOf(note, ABBREVIATION_URL)) {
-    const path = partOf(extension, "path").valueString;
-    if (!groups.get(path)?.push(extension)) groups.set(path, [extension]);
-  }
-  return groups;
-}
+const pathOf = (parent: FhirObject): string => stringOf(partOf(parent, "path").valueString) ?? "";
+const storedDigest = (entry: FhirObject): string | undefined => stringOf(partOf(entry, "digest").valueString);
 
 /** Reads Longhand's extensions back from a resource or Bundle, with the text that they describe. */
 export async function readEnrichment(resource: object, options: NarrativeOptions = {}): Promise<StoredNarrative[]> {
@@ -68,15 +66,17 @@ export async function readEnrichment(resource: object, options: NarrativeOptions
   for (const note of findNotes(resource)) {
     const marker = partOf(note.resource, ENRICHMENT_URL);
     const modelVersion = stringOf(partOf(marker, "model").valueString) ?? "";
-    const elements = new Map(narrativeElements(note.resource).map((element) => [element.path, element]));
-    const extensions = abbreviationsByPath(note.resource);
-    for (const entry of partsOf(marker, "narrative")) {
-      const path = stringOf(partOf(entry, "path").valueString) ?? "";
-      const digest = stringOf(partOf(entry, "digest").valueString);
-      const element = elements.get(path);
-      const now = digest && element ? await readElement(element, note, options) : "no-content";
-      const text = typeof now !== "string" && digestOf(now.text) === digest ? now.text : undefined;
-      const isOutOfReach = now === "not-fetched" || now === "restricted" || now === "access-denied";
+    const entries = partsOf(marker, "narrative");
+    const annotated = new Set(entries.filter(storedDigest).map(pathOf));
+    const narratives = narrativesOf(note, options, (path) => (annotated.has(path) ? undefined : "no-content"));
+    const current = new Map(await Array.fromAsync(narratives, (narrative) => [narrative.path, narrative] as const));
+    const extensions = Map.groupBy(partsOf(note.resource, ABBREVIATION_URL), pathOf);
+    for (const entry of entries) {
+      const path = pathOf(entry);
+      const digest = storedDigest(entry);
+      const now = current.get(path);
+      const text = now?.outcome === "read" && digestOf(now.text) === digest ? now.text : undefined;
+      const isOutOfReach = OUT_OF_REACH.has(now?.outcome);
       const unitsBefore = unitCounter(text ?? "");
       const abbreviations = (extensions.get(path) ?? []).flatMap((extension) => mentionsOf(extension, unitsBefore));
       stored.push({

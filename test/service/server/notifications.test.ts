@@ -1,8 +1,8 @@
 import { createHmac } from "node:crypto";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isAuthentic, readHealthLakeEvent, readHook } from "../../../lib/documents/fhir/notifications.ts";
 import { InputError } from "../../../lib/io/input-error.ts";
+import { isAuthentic, readHealthLakeEvent, readHook } from "../../../lib/service/server/notifications.ts";
 import { healthLakeEvent, statusBundle } from "../../support/notifications.ts";
 
 function request(body: unknown, { method = "POST", path = "/hook", headers = {} } = {}) {

@@ -1,8 +1,7 @@
 import type { S3Event } from "aws-lambda";
-import { type NoteEvent, noteReference, readHealthLakeEvent } from "../../documents/fhir/notifications.ts";
 import { InputError } from "../../io/input-error.ts";
-
-const MESSAGE_FORMAT = 1;
+import { recordIn, recordText } from "../../io/stores/records.ts";
+import { type NoteEvent, noteReference, readHealthLakeEvent } from "../server/notifications.ts";
 
 export interface FileEvent {
   bucket: string;
@@ -11,7 +10,7 @@ export interface FileEvent {
   sequencer?: string;
 }
 
-export type Job = { note: NoteEvent } | { file: FileEvent };
+export type QueuedJob = { note: NoteEvent } | { file: FileEvent };
 
 /** SQS in a stack; a list in memory on one machine. Messages hold references, never a note's text. */
 export interface Queue {
@@ -24,28 +23,26 @@ export interface Queue {
 }
 
 export function noteMessage({ reference, deleted }: NoteEvent): string {
-  return JSON.stringify({ format: MESSAGE_FORMAT, reference, deleted });
+  return recordText({ reference, deleted });
 }
 
 /** Reads our own message, an S3 event, or a HealthLake event that `notify` failed on and a person redrove. */
-export function readMessage(body: string): Job[] {
+export function readMessage(body: string): QueuedJob[] {
   try {
     const message = JSON.parse(body);
     if (message.Event === "s3:TestEvent") return [];
     if (message.Records) return fileJobs(message);
     const notification = readHealthLakeEvent(message);
     if (notification) return notification === "unnamed" ? [] : notification.map((note) => ({ note }));
-    const reference = noteReference(message.reference);
-    if (message.format === MESSAGE_FORMAT && reference) {
-      return [{ note: message.deleted ? { reference, deleted: true } : { reference } }];
-    }
+    const reference = noteReference(recordIn<NoteEvent>(body)?.reference);
+    if (reference) return [{ note: message.deleted ? { reference, deleted: true } : { reference } }];
   } catch {
     // Reported below, without the parser's quotation of the body.
   }
   throw new InputError("The queue message names neither a note nor an S3 object");
 }
 
-function fileJobs({ Records }: S3Event): Job[] {
+function fileJobs({ Records }: S3Event): QueuedJob[] {
   return (
     Records.filter(({ eventName, s3 }) => eventName.startsWith("ObjectCreated") && !s3.object.key.endsWith("/"))
       // S3 form-encodes the key: https://docs.aws.amazon.com/AmazonS3/latest/userguide/notification-content-structure.html

@@ -1,0 +1,19 @@
+import type { Counts, Problem } from "../../documents/fhir/counts.ts";
+import type { Piece } from "../../documents/fhir/pieces.ts";
+import { InputError } from "../../io/input-error.ts";
+import type { Findings } from "../../review/report/findings.ts";
+
+export interface Result {
+  /** Absent when the piece is a whole file that could not be read. */
+  bytes?: Uint8Array;
+  problems: Problem[];
+  counts?: Counts;
+  findings?: Findings;
+}
+
+export type Task = (piece: Piece) => Result | Promise<Result>;
+
+export function failure(error: unknown): Result {
+  if (!(error instanceof InputError)) throw error;
+  return { problems: [{ severity: "error", message: error.message }] };
+}

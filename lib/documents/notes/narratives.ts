@@ -1,0 +1,62 @@
+import { type NarrativeOptions, readAttachment } from "../fhir/attachment.ts";
+import { isObject, objectOf, stringOf } from "../fhir/elements.ts";
+import { documentOf, type FhirNote, type NarrativeElement, narrativeElements } from "../fhir/notes.ts";
+import { isRestricted } from "../fhir/security.ts";
+import type { Passage } from "../narrative/narrative.ts";
+import { isOtherLanguage, type Narrative, plainNarrative } from "../narrative/narrative.ts";
+import type { NotRead } from "../narrative/outcome.ts";
+import { OUTCOMES, type Outcome } from "../narrative/outcome.ts";
+import { READERS } from "../narrative/read.ts";
+
+/** One narrative of a note, read or not. `path` is its FHIRPath from the note. */
+export type NoteNarrative = { path: string } & ({ outcome: NotRead } | ({ outcome: "read" } & Narrative));
+
+export function asNoteNarrative(path: string, read: Narrative | NotRead, section?: string): NoteNarrative {
+  if (typeof read === "string") return { path, outcome: read };
+  const passages = read.passages.map((passage) => ({ ...passage, section: passage.section ?? section }));
+  return { path, outcome: "read", text: read.text, passages };
+}
+
+async function readElement(
+  element: NarrativeElement,
+  note: FhirNote,
+  options: NarrativeOptions,
+): Promise<Narrative | NotRead> {
+  if (!options.allowRestricted && isRestricted(note)) return "restricted";
+  if (element.kind === "too-deep") return "too-deep";
+  const ownLanguage = element.kind === "attachment" ? stringOf(objectOf(element.attachment).language) : undefined;
+  if (isOtherLanguage(ownLanguage ?? stringOf(note.resource.language) ?? stringOf(documentOf(note).language))) {
+    return "other-language";
+  }
+  const content = element.kind === "attachment" ? element.attachment : element.value;
+  if (content === undefined || content === null) return "no-content";
+  if (element.kind === "attachment") return isObject(content) ? readAttachment(content, note, options) : "malformed";
+  if (typeof content !== "string") return "malformed";
+  if (element.kind === "string") return plainNarrative(content);
+  return (await READERS.html()).readHtml(content, "xhtml");
+}
+
+/**
+ * Reads a note's narratives in document order, each when it is asked for. Every path to a note's text goes through here.
+ * `reasonToSkip` spares one from being read.
+ */
+export async function* narrativesOf(
+  note: FhirNote,
+  options: NarrativeOptions,
+  reasonToSkip?: (path: string) => NotRead | undefined,
+): AsyncGenerator<NoteNarrative> {
+  for (const element of narrativeElements(note.resource)) {
+    const read = reasonToSkip?.(element.path) ?? (await readElement(element, note, options));
+    yield asNoteNarrative(element.path, read, element.section);
+  }
+}
+
+/** The text of those narratives that were read, exactly as the annotator is given it. */
+export function passagesOf(narratives: readonly NoteNarrative[]): Passage[] {
+  return narratives.flatMap((narrative) => (narrative.outcome === "read" ? narrative.passages : []));
+}
+
+/** Says why a narrative was not read. `note` is what the message calls its note. */
+export function whyNotRead(note: string, { path, outcome }: { path: string; outcome: Outcome }): string {
+  return `${note}${path.replace(/^\w+/, "")}: not read: ${OUTCOMES[outcome]}`;
+}
