@@ -4,7 +4,7 @@ configValidationMode: error
 
 provider:
   name: aws
-  runtime: nodejs24.x
+  runtime: nodejs26.x
   architecture: arm64
   # The size at which a function gets one whole core.
   memorySize: 1769
@@ -23,6 +23,7 @@ provider:
 
 plugins:
   - ./infra/first-deploy.cjs
+  - ./infra/new-runtime.cjs
 
 package:
   artifact: build/longhand.zip
