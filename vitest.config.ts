@@ -1,9 +1,21 @@
+import { globSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
+
+const files = globSync("test/**/*.test.ts", { exclude: ["test/{browser,installed,integration}/**"] });
+const { mocking = [], plain = [] } = Object.groupBy(files, (file) =>
+  /\bvi\.(?:mock|doMock)\(|\bmockClient\(/.test(readFileSync(file, "utf8")) ? "mocking" : "plain",
+);
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    exclude: ["test/integration/**", "test/browser/**"],
+    // Files share a process, which loads the model and FHIR's definitions once. One that replaces a module cannot.
+    projects: [
+      { extends: true, test: { name: "shared", include: plain, isolate: false } },
+      { extends: true, test: { name: "isolated", include: mocking } },
+    ],
+    restoreMocks: true,
+    unstubEnvs: true,
+    unstubGlobals: true,
     testTimeout: 60_000,
     maxWorkers: "100%",
     // No test may reach a real AWS account, whatever the developer's shell holds.
