@@ -149,9 +149,9 @@ export async function conductRun(request: Request, flags: RunFlags, command: Com
   const start = (approve: boolean): Promise<BackfillStatus> =>
     driver.send({ command: "start", run: status.run.id, approve, speed });
   const follow = async (label: string, from: BackfillStatus): Promise<BackfillStatus> => {
-    const progress = await startProgress(label, from.run.survey?.parts ?? 0);
+    using progress = await startProgress(label, from.run.survey?.parts ?? 0);
     progress.advance(from.partsDone);
-    const end = await driver.follow(from, progress).finally(() => progress.stop());
+    const end = await driver.follow(from, progress);
     if (end.run.isApproved ? end.run.report : end.run.survey) return end;
     throw new Error(`the run is not finished: ${end.fault ?? "it was stopped"}. To go on: ${resume}`);
   };

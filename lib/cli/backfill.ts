@@ -12,17 +12,25 @@ interface Flags extends RunFlags, Pick<Selection, "since" | "until" | "changedSi
 /** A year or a month stands for all its days. */
 function parseDays(value: string): { first: string; last: string } {
   const [, year, month, day] = /^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/.exec(value) ?? [];
-  const first = `${year}-${month ?? "01"}-${day ?? "01"}`;
-  if (new Date(first).toJSON()?.slice(0, 10) !== first)
+  try {
+    const first = Temporal.PlainDate.from(`${year}-${month ?? "01"}-${day ?? "01"}`);
+    // A day past the end of its month is taken as the last.
+    return {
+      first: first.toString(),
+      last: first.with({ month: Number(month ?? 12), day: Number(day ?? 31) }).toString(),
+    };
+  } catch {
     throw new InvalidArgumentError("Use YYYY, YYYY-MM or YYYY-MM-DD.");
-  return { first, last: day ? first : new Date(Date.UTC(Number(year), Number(month ?? 12), 0)).toJSON().slice(0, 10) };
+  }
 }
 
 function parseInstant(value: string): string {
-  const [day, time] = value.split("T");
-  const instant = new Date(time === undefined ? parseDays(day).first : value).toJSON();
-  if (instant && (time === undefined || /(?:Z|[+-]\d\d:\d\d)$/.test(time))) return instant;
-  throw new InvalidArgumentError("Use a date, or a time with its zone: 2025-03-01T08:00Z.");
+  const instant = value.includes("T") ? value : `${parseDays(value).first}T00:00Z`;
+  try {
+    return Temporal.Instant.from(instant).toString({ smallestUnit: "millisecond" });
+  } catch {
+    throw new InvalidArgumentError("Use a date, or a time with its zone: 2025-03-01T08:00Z.");
+  }
 }
 
 function parseList(value: string, earlier: string[] = []): string[] {

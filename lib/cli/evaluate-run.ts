@@ -126,7 +126,7 @@ async function scoreClassifiers(classifiers: ClassifierName[], inputs: Inputs, f
     if (samples.length === 0) throw noLabels(files);
     return samples;
   };
-  const progress = await startProgress("Evaluating", classifiers.length * (inputs.corpus ? CONDITIONS_WITH_CORPUS : 1));
+  using progress = await startProgress("Evaluating", classifiers.length * (inputs.corpus ? CONDITIONS_WITH_CORPUS : 1));
   const figures = await evaluateClassifiers(await samplesIn(inputs.test), {
     classifiers,
     knowledge,
@@ -134,7 +134,7 @@ async function scoreClassifiers(classifiers: ClassifierName[], inputs: Inputs, f
     training: inputs.training && (await samplesIn(inputs.training)),
     corpus: inputs.corpus && notesIn(inputs.corpus, progress),
     onProgress: () => progress.advance(1),
-  }).finally(() => progress.stop());
+  });
   return { figures, tables: classifierTables(figures), page: (sources) => classifierReport(figures, sources) };
 }
 

@@ -68,7 +68,8 @@ export async function runBatch(batch: Batch): Promise<void> {
   const most = batch.threads ?? availableParallelism();
   const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
   const runHere = await openRunner(job);
-  const progress = batch.showsProgress ? await startProgress(job.task, totalBytes) : undefined;
+  using progress = batch.showsProgress ? await startProgress(job.task, totalBytes) : undefined;
+  await using cleanUp = new AsyncDisposableStack();
   const sequence = new Sequence();
   let threads: Threads | undefined;
   let bytesSeen = 0;
@@ -113,7 +114,7 @@ export async function runBatch(batch: Batch): Promise<void> {
         }
         bytesSeen += piece.bytes.length;
         if (most > 1 && Math.max(totalBytes, bytesSeen) - piece.bytes.length > BYTES_WORTH_THREADS) {
-          threads ??= (await import("./threads.ts")).startThreads(job, most);
+          threads ??= cleanUp.use((await import("./threads.ts")).startThreads(job, most));
         }
         const result = (threads?.run ?? runHere)(piece, batch.destinations.packs(file));
         result.catch(() => {});
@@ -125,7 +126,5 @@ export async function runBatch(batch: Batch): Promise<void> {
   } finally {
     isComplete = false;
     close();
-    progress?.stop();
-    await threads?.close();
   }
 }

@@ -1,17 +1,15 @@
-import { Worker } from "node:worker_threads";
+import { Piscina } from "piscina";
 import { packageFile } from "../../io/package-root.ts";
-import type { Result } from "./result.ts";
 import type { Job, Runner } from "./task.ts";
 
-export interface Threads {
+export interface Threads extends AsyncDisposable {
   run: Runner;
-  close(): Promise<unknown>;
 }
 
-interface Thread {
-  worker: Worker;
-  waiting: { resolve(result: Result): void; reject(error: unknown): void }[];
-}
+/** A thread has its next pieces at hand, so it does not wait while the main thread reads or writes. */
+const PIECES_AT_HAND = 4;
+/** A thread that outlasts a slow reader or writer stays warm. */
+const IDLE_MS = 60_000;
 
 /** All threads read one copy of the model. */
 function withSharedModel(job: Job): Job {
@@ -21,30 +19,15 @@ function withSharedModel(job: Job): Job {
   return { ...job, annotator: { ...job.annotator, bytes } };
 }
 
-/** Gives each piece to the least busy thread, and starts another, up to `most`, when none is idle. */
+/** Starts another thread, up to `most`, when none is idle. */
 export function startThreads(job: Job, most: number): Threads {
-  const workerData = withSharedModel(job);
-  const threads: Thread[] = [];
-  let crash: unknown;
-  const start = (): Thread => {
-    const thread: Thread = { worker: new Worker(packageFile("dist/batch-worker.js"), { workerData }), waiting: [] };
-    thread.worker.on("message", (result: Result) => thread.waiting.shift()?.resolve(result));
-    thread.worker.on("error", (error) => {
-      crash = error;
-      for (const { reject } of thread.waiting) reject(error);
-    });
-    threads.push(thread);
-    return thread;
-  };
-  return {
-    run: (piece, gzip) =>
-      new Promise((resolve, reject) => {
-        if (crash) throw crash;
-        const [idlest] = threads.sort((a, b) => a.waiting.length - b.waiting.length);
-        const { worker, waiting } = idlest?.waiting.length === 0 || threads.length === most ? idlest : start();
-        waiting.push({ resolve, reject });
-        worker.postMessage([piece, gzip]);
-      }),
-    close: () => Promise.all(threads.map(({ worker }) => worker.terminate())),
-  };
+  const pool = new Piscina({
+    filename: packageFile("dist/batch-worker.js"),
+    workerData: withSharedModel(job),
+    minThreads: 1,
+    maxThreads: most,
+    concurrentTasksPerWorker: PIECES_AT_HAND,
+    idleTimeout: IDLE_MS,
+  });
+  return { run: (...task) => pool.run(task), [Symbol.asyncDispose]: () => pool.destroy() };
 }

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openBytes } from "../../io/bytes.ts";
@@ -49,21 +49,18 @@ export async function invokeOnce(
   options: Partial<StackOptions>,
   terminal: Terminal,
 ): Promise<unknown> {
-  const data = options.data ?? (await mkdtemp(join(tmpdir(), "longhand-")));
-  try {
-    const services = await servicesFor({ ...options, data }, terminal);
-    if (options.data !== undefined) return await invokeFunction(name, event, services);
-    const notes = await services.notes();
-    const given = new Set<string>();
-    for (const { path, relativePath } of sampleFiles()) {
-      for (const prefix of [INBOX, TRAINING]) given.add(await notes.put(prefix + relativePath, openBytes(path)));
-    }
-    const result = await invokeFunction(name, event, services);
-    for await (const { key, size, etag } of new FolderStore(data).list()) {
-      if (!given.has(etag) && key !== ".gitignore") terminal.tell(`wrote ${key} (${size} bytes); --data would keep it`);
-    }
-    return result;
-  } finally {
-    if (options.data === undefined) await rm(data, { recursive: true });
+  const { data } = options;
+  if (data !== undefined) return invokeFunction(name, event, await servicesFor({ ...options, data }, terminal));
+  await using scratch = await mkdtempDisposable(join(tmpdir(), "longhand-"));
+  const services = await servicesFor({ ...options, data: scratch.path }, terminal);
+  const notes = await services.notes();
+  const given = new Set<string>();
+  for (const { path, relativePath } of sampleFiles()) {
+    for (const prefix of [INBOX, TRAINING]) given.add(await notes.put(prefix + relativePath, openBytes(path)));
   }
+  const result = await invokeFunction(name, event, services);
+  for await (const { key, size, etag } of new FolderStore(scratch.path).list()) {
+    if (!given.has(etag) && key !== ".gitignore") terminal.tell(`wrote ${key} (${size} bytes); --data would keep it`);
+  }
+  return result;
 }

@@ -7,7 +7,6 @@ import { shortFormKey, singularOf } from "../../language/lexicon/short-form.ts";
 import type { Search } from "./search.ts";
 
 const SEARCHED_TYPES = [...NOTE_TYPES, "Bundle"];
-const DAY_MS = 86_400_000;
 
 /** Which notes a run takes. A note must meet every condition that is set, and any one item of a list. */
 export interface Selection {
@@ -38,8 +37,8 @@ function splitTypes({ types = [] }: Selection): { resourceTypes: string[]; codes
 
 /** Searches that find at least the selected notes. The days are widened, as the server's time zone is its own. */
 export function searchesFor(selection: Selection): Search[] {
-  const bound = (prefix: string, day: string | undefined, shift: number): [string, string][] =>
-    day ? [["date", prefix + new Date(Date.parse(day) + shift * DAY_MS).toISOString().slice(0, 10)]] : [];
+  const bound = (prefix: string, day: string | undefined, days: number): [string, string][] =>
+    day ? [["date", prefix + Temporal.PlainDate.from(day).add({ days }).toString()]] : [];
   const filters = [...bound("ge", selection.since, -1), ...bound("le", selection.until, 1)];
   return splitTypes(selection).resourceTypes.map((type) => (type === "Bundle" ? { type } : { type, filters }));
 }
