@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { createAnnotator } from "../../../lib/language/annotate/annotator.ts";
 import { loadModel } from "../../../lib/language/model/load.ts";
