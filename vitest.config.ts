@@ -8,9 +8,18 @@ const { mocking = [], plain = [] } = Object.groupBy(files, (file) =>
 
 export default defineConfig({
   test: {
-    // Files share a process, which loads the model and FHIR's definitions once. One that replaces a module cannot.
+    // Files share a process, which loads the model and FHIR's definitions once, and Node itself loads their
+    // code, which runs several times slower in Vitest's loader. A file that replaces a module can have neither.
     projects: [
-      { extends: true, test: { name: "shared", include: plain, isolate: false } },
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: plain,
+          isolate: false,
+          experimental: { viteModuleRunner: false, nodeLoader: false },
+        },
+      },
       { extends: true, test: { name: "isolated", include: mocking } },
     ],
     restoreMocks: true,

@@ -1,12 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { longhand } from "../support/command.ts";
 import { labelled, samplesOfRa } from "../support/labelled.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 
-const evaluate = (args, input = "") =>
-  spawnSync(process.execPath, ["lib/cli/main.ts", "evaluate", ...args], { input, encoding: "utf8" });
+const evaluate = (args, input = "") => longhand(["evaluate", ...args], { input });
 
 const lines = (items) => items.map((item) => `${JSON.stringify(item)}\n`).join("");
 
