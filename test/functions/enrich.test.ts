@@ -77,7 +77,7 @@ test("the threshold is the stack's", async () => {
   const { enrich } = await localStack({ THRESHOLD: "1" });
   const mentions = JSON.stringify(await enrich(textNote("a", "Seen in the RA clinic. The RA was enlarged.")));
   expect(mentions).toContain('"valueCode":"uncertain"');
-  await expect(localStack({ THRESHOLD: "85%" })).rejects.toThrow("LONGHAND_THRESHOLD must be a number from 0 to 1");
+  await expect(localStack({ THRESHOLD: "85%" })).rejects.toThrow("LONGHAND_THRESHOLD: use a number from 0 to 1");
 });
 
 test("site rules reach a warm function within a minute, and damaged ones leave the last in force", async () => {
