@@ -80,6 +80,7 @@ test.each([
   [["--since", "2020-02-30"], "Use YYYY"],
   [["--since", "03/04/2020"], "Use YYYY"],
   [["--changed-since", "2020-01-01T08:00"], "with its zone"],
+  [["--changed-since", "2020-02-30T08:00Z"], "Use a date"],
   [["--stack", "s", "--write-back"], "cannot be used with"],
   [["--resume", "r", "--type", "Composition"], "cannot be used with"],
 ])("backfill %j is a usage error", (args, message) => {
