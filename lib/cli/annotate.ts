@@ -63,7 +63,7 @@ export function define(command: Command): void {
     .option("--json", "write one {id, abbreviations} line for each narrative")
     .addOption(new Option("--csv", "write CSV, one row for each abbreviation").conflicts(["json", "expand"]))
     .addOption(new Option("--expand", "print the note with resolved expansions inline").conflicts("alternatives"))
-    .option("--alternatives", "add every other sense, best first")
+    .option("--alternatives", "also list the other senses of each abbreviation, best first")
     .option("--allow-restricted", "also read notes that are labelled restricted")
     .action(annotate);
   withThreadsOption(withAnnotatorOptions(command));

@@ -14,11 +14,15 @@ export interface RunFlags extends SiteFlags, Partial<Speed> {
 /** What `backfill` and `strip` on a server share. `choosing` names the options that only a new run takes. */
 export function withRunOptions(command: Command, choosing: string[] = []): Command {
   return withStackOption(command)
-    .option("--rate <count>", `notes a second at the server (default: ${DEFAULT_RATE})`, parseCount)
-    .option("--concurrency <count>", "parts in hand at once (default: enough for the rate)", parseCount)
-    .option("--yes", "go on after the count without asking")
-    .addOption(new Option("--dry-run", "stop after the count").conflicts("yes"))
-    .option("--detach", "with --stack, return once the work has begun")
+    .option("--rate <count>", `how many notes a second to work on at the server (default: ${DEFAULT_RATE})`, parseCount)
+    .option(
+      "--concurrency <count>",
+      "how many notes or file parts to work on at once (default: enough for the rate)",
+      parseCount,
+    )
+    .option("--yes", "do not ask before changing the notes")
+    .addOption(new Option("--dry-run", "only count the notes that would be worked on").conflicts("yes"))
+    .option("--detach", "with --stack, exit once the work has begun, and let the stack carry on")
     .addOption(new Option("--resume <run>", "watch or continue a run, or retry its failures").conflicts(choosing))
     .addOption(new Option("--stop <run>", "stop a run, so that it can be resumed").conflicts(["resume", ...choosing]));
 }

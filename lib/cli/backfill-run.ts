@@ -100,11 +100,11 @@ function forecast({ id, action, files, selection, target, rate }: Run, found: nu
   if (files !== undefined)
     return [`${selected}. The files go to ${outboxAt}files/${resultsFolder(id, selection)}, enriched.`];
   if (found === 0) return [selected];
-  const which = action === "strip" ? "Each is written" : "Each whose annotations change is written";
+  const which = action === "strip" ? "Each note" : "Each note whose annotations change";
   return [
     `${selected} on ${target.server}. At ${rate} a second that takes ${duration(found / rate)} or more.`,
     target.writesBack
-      ? `${which} as a new version, and each write notifies the server's other subscribers.`
+      ? `${which} gets a new version on the server, and the server notifies its other subscribers of it.`
       : `Write-back is off: results go to ${outboxAt}notes/.`,
   ];
 }

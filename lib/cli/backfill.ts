@@ -63,7 +63,7 @@ export function define(command: Command): void {
   withRunOptions(command, ["since", "until", "changedSince", "type", "abbreviation", "writtenBy"]);
   withStackOptions(command).option(
     "--out <folder>",
-    "without --stack: a folder or s3:// for the outbox and the records",
+    "without --stack, the folder or s3:// prefix for the results and the run's progress",
   );
   withExamples(command, [
     "longhand backfill --stack longhand-prod --since 2020 --rate 20",

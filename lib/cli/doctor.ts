@@ -37,7 +37,7 @@ export function define(command: Command): void {
     .option("--write-test", "also create a synthetic note, prove that annotations survive a write, and delete it")
     .option("--json", "print the findings as JSON")
     .action(doctor);
-  withStackOptions(command).option("--out <folder>", "without --stack: the folder or s3:// to check");
+  withStackOptions(command).option("--out <folder>", "without --stack, the folder or s3:// prefix to check");
   withExamples(command, [
     "longhand doctor --stack longhand-prod",
     "longhand doctor --fhir-server https://fhir.example.org/R4 --write-test",

@@ -28,17 +28,17 @@ export function define(command: Command): void {
     "--classifier <names>",
     `train and score the papers' classifiers instead of a model: ${CLASSIFIER_NAMES.join(", ")} or all`,
   );
-  const folds = new Option("--folds <n>", "the folds of cross-validation").argParser(parseFolds).default(10);
+  const folds = new Option("--folds <n>", "how many folds to cross-validate with").argParser(parseFolds).default(10);
   command
     .description("score a model, or the papers' classifiers, on labelled data")
     .argument("[path...]", "labelled samples, documents or CASI rows (default: standard input)");
   withAnnotatorOptions(command)
     .addOption(classifier.argParser(parseClassifiers).conflicts(["model", "locale", "threshold", "rules"]))
     .option("--train <path...>", "labelled data to train the classifiers on, instead of cross-validating")
-    .option("--corpus <path...>", "unlabelled notes, to also train and test on the long forms in them")
+    .option("--corpus <path...>", "unlabelled notes, whose spelled-out terms give the classifiers more samples")
     .addOption(folds)
     .option("--senses <file>", "further accepted wordings: CSV or TSV with shortForm, sense, wordings, common")
-    .option("--top <n>", "the rows to print of each ranked table", parseCount, 20)
+    .option("--top <n>", "how many rows of each ranked table to print", parseCount, 20)
     .option("--json", "print every figure as JSON")
     .option("--report <file.html>", "also write a page with every table and a calibration plot")
     .action(evaluate);

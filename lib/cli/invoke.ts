@@ -38,7 +38,10 @@ export function define(command: Command): void {
     .description("run one Lambda function on an event, on this machine")
     .addArgument(new Argument("<function>", "the function").choices(Object.keys(FUNCTIONS)))
     .addArgument(new Argument("[event]", "a JSON file").default(STANDARD_INPUT, "standard input"))
-    .option("--data <folder>", "what stands in for the buckets (default: a scratch folder that holds the samples)")
+    .option(
+      "--data <folder>",
+      "the folder that takes the place of the buckets (default: a scratch folder that holds the samples)",
+    )
     .action(invoke);
   withExamples(withStackOptions(command), [
     "longhand invoke enrich samples/events/enrich-http.json",

@@ -18,7 +18,7 @@ withExamples(program, [
 
 program.addHelpText(
   "after",
-  "\nExit status: 0 done, 1 bad input, 2 wrong usage, 3 refused by a gate or check, 4 other failure.",
+  "\nThe exit status is 0 on success, 1 for bad input, 2 for a wrong command line,\n3 when a check fails or a run is declined, and 4 for any other failure.",
 );
 
 // A reader that has seen enough, such as `head`, closes the pipe.

@@ -119,7 +119,9 @@ async function report({ store, json }: Opened, version: string | undefined): Pro
 export function define(command: Command): void {
   command
     .description("list, publish, promote and roll back the models that the functions use")
-    .addOption(new Option("--registry <location>", "s3://bucket or a folder").env("LONGHAND_MODELS"))
+    .addOption(
+      new Option("--registry <location>", "where the models are kept: s3://bucket or a folder").env("LONGHAND_MODELS"),
+    )
     .option("--model <file>", "the model to publish, in place of its argument")
     .configureHelp({ showGlobalOptions: true });
   command
@@ -133,12 +135,12 @@ export function define(command: Command): void {
     .action(async (file, _, self) => publish(await open(self), file, self));
   command
     .command("promote [version]")
-    .description("make a version live (default: the latest candidate), and lift a rollback's hold")
-    .option("--force", "even if the gate refused it")
+    .description("make a version live (default: the latest candidate), and let retraining promote again")
+    .option("--force", "promote it even if it failed the checks of retraining")
     .action(async (version, _, self) => promote(await open(self), version));
   command
     .command("rollback")
-    .description("make the previous version live, and hold it there against retraining")
+    .description("make the previous version live, and stop retraining from replacing it")
     .action(async (_, self) => rollback(await open(self)));
   command
     .command("report [version]")

@@ -32,17 +32,25 @@ export function withModelOption(command: Command): Command {
 
 export function withAnnotatorOptions(command: Command): Command {
   return withModelOption(command)
-    .option("--locale <US|UK>", "whose usage to expect", checkedBy(localeOf))
+    .option(
+      "--locale <US|UK>",
+      "read the notes as US or UK usage (default: inferred from each note)",
+      checkedBy(localeOf),
+    )
     .option(
       "--threshold <0..1>",
-      `the least confidence of a resolved mention (default: ${DEFAULT_THRESHOLD})`,
+      `the confidence that a mention needs to count as resolved (default: ${DEFAULT_THRESHOLD})`,
       checkedBy(thresholdOf),
     )
     .option("--rules <file>", "the site's rules: CSV or TSV with action, abbreviation, expansion, cui");
 }
 
 export function withThreadsOption(command: Command): Command {
-  return command.option("--threads <count>", "threads for a large batch (default: one for each core)", parseCount);
+  return command.option(
+    "--threads <count>",
+    "how many threads to use for a large batch (default: one for each core)",
+    parseCount,
+  );
 }
 
 export function withExamples(command: Command, examples: readonly string[]): Command {

@@ -17,7 +17,7 @@ const ANSWER_MS = 900_000;
 
 export function withStackOption(command: Command): Command {
   const local = ["fhirServer", "writeBack", "out", "model", "locale", "threshold", "rules"];
-  const description = "do it in this deployed stack, with its settings (longhand-STAGE)";
+  const description = "run in this deployed stack, such as longhand-prod, with its settings";
   return command.addOption(new Option("--stack <name>", description).conflicts(local));
 }
 

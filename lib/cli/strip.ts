@@ -20,10 +20,10 @@ async function strip(paths: string[], flags: FhirBatchFlags & RunFlags, command:
 
 export function define(command: Command): void {
   withFhirFiles(command.description("remove Longhand's extensions and tag from FHIR notes"))
-    .option("--model <file>", "accepted as by every command; the work of any model is removed")
+    .option("--model <file>", "has no effect: the annotations of every model are removed")
     .option(
       "--fhir-server <url>",
-      "strip this server's notes from this machine; --out keeps the records",
+      "remove the annotations on this server, working from this machine; needs --out",
       parseServerUrl,
     )
     .action(strip);

@@ -122,7 +122,7 @@ export function define(command: Command): void {
   command
     .description("learn a site's own shorthand on top of a model")
     .requiredOption("--out <file>", "where to write the new model")
-    .option("--notes <path...>", "unlabelled notes: text, {text, patient} lines or FHIR, also gzipped or in folders")
+    .option("--notes <path...>", "unlabelled notes, as files or folders, in any form that annotate reads")
     .option("--labelled <path...>", "labelled samples, labelled documents or CASI rows")
     .option("--lexicon <path...>", "CSV or TSV of abbreviation, expansion, cui; the Meta-Inventory; LRABR; MRCONSO.RRF")
     .option("--allow-restricted", "also learn from notes that are labelled restricted")

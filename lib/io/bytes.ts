@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import type { ByteSource } from "./byte-source.ts";
-import { fileError, nameOf, STANDARD_INPUT } from "./files.ts";
+import { fileError, isNamedGzip, nameOf, STANDARD_INPUT } from "./files.ts";
 import { InputError } from "./input-error.ts";
 import { inMegabytes, LIMITS } from "./limits.ts";
 
@@ -70,7 +70,7 @@ export function gzipped(source: ByteSource): AsyncGenerator<Buffer> {
 
 /** Gzipped if the file's name says so. */
 export function asFileNamed(name: string, source: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  return /\.gz$/i.test(name) ? gzipped(source) : source;
+  return isNamedGzip(name) ? gzipped(source) : source;
 }
 
 /** Unpacks gzip, which it knows by its first bytes and not by a file name. Anything else passes through. */

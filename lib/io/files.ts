@@ -33,6 +33,8 @@ export function nameOf(path: string): string {
   return path === STANDARD_INPUT ? "standard input" : path;
 }
 
+export const isNamedGzip = (path: string): boolean => /\.gz$/i.test(path);
+
 /** The extension that says what a file holds, in lower case: `.ndjson` for `Notes.NDJSON.gz`. */
 export function extensionOf(path: string): string {
   return extname(path.toLowerCase().replace(/\.gz$/, ""));

@@ -85,3 +85,9 @@ export function childSpans(text: string, open: number): JsonSpan[] {
     if (text.charCodeAt(start - 1) !== COMMA) return spans;
   }
 }
+
+/** A member or item of a JSON text, exactly as it is written there. */
+export function sourceOfMember(text: string, key: string): string {
+  const span = childSpans(text, skipSpace(text, 0)).findLast((child) => child.key === key);
+  return text.slice(span?.valueStart, span?.valueEnd);
+}

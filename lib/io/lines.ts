@@ -1,4 +1,4 @@
-import { type ByteSource, openBytes, tooLargeError } from "./bytes.ts";
+import { asBuffer, type ByteSource, openBytes, tooLargeError } from "./bytes.ts";
 import { nameOf } from "./files.ts";
 import { parseJson } from "./json.ts";
 import { LIMITS } from "./limits.ts";
@@ -13,7 +13,7 @@ export interface LineBlock {
   firstLine: number;
 }
 
-export interface Line {
+interface Line {
   /** Without its line end. */
   text: string;
   number: number;
@@ -54,16 +54,23 @@ export function* splitLines(bytes: Buffer): Generator<Buffer> {
   }
 }
 
+/** The same, with where each stands in the file. */
+export function* numberedLines(
+  { bytes, firstLine }: LineBlock,
+  name: string,
+): Generator<[line: Buffer, place: string, number: number]> {
+  let number = firstLine;
+  for (const line of splitLines(asBuffer(bytes))) yield [line, placeOfLine(name, number), number++];
+}
+
 export function isBlank(bytes: Uint8Array): boolean {
   return bytes.every((byte) => byte === 0x20 || (byte >= 0x09 && byte <= 0x0d));
 }
 
 /** The lines of a stream that are not blank. */
 export async function* linesOf(source: ByteSource, name: string): AsyncGenerator<Line> {
-  for await (const { bytes, firstLine } of lineBlocks(source, name)) {
-    let number = firstLine - 1;
-    for (const line of splitLines(bytes as Buffer)) {
-      const place = placeOfLine(name, ++number);
+  for await (const block of lineBlocks(source, name)) {
+    for (const [line, place, number] of numberedLines(block, name)) {
       if (isBlank(line)) continue;
       const lineEnd = line.at(-1) !== LINE_FEED ? 0 : line.at(-2) === 0x0d ? 2 : 1;
       yield { text: decodeUtf8(line.subarray(0, line.length - lineEnd), place), number, place };

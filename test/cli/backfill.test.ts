@@ -32,7 +32,7 @@ const resumeIn = (stderr: string) => /: longhand (.* --resume \S+)/.exec(stderr)
 test("it says what it would do and waits for a yes; killed, it resumes; strip undoes it", async () => {
   const { server, versions, where } = await serverWith(12);
   const asked = await start(["backfill", ...where, "--write-back"]);
-  expect(asked.stderr).toMatch(/12 notes selected.*\n.*each write notifies the server's other subscribers/);
+  expect(asked.stderr).toMatch(/12 notes selected.*\n.*new version.*notifies its other subscribers/);
   expect([asked.status, versions()]).toEqual([3, Array(12).fill(1)]);
 
   const killed = start([...resumeIn(asked.stderr), "--yes"]);

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { fileError, type InputFile, nameOf, STANDARD_INPUT } from "../../io/files.ts";
+import { fileError, type InputFile, isNamedGzip, nameOf, STANDARD_INPUT } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
 import { print } from "../terminal/output.ts";
 
@@ -101,6 +101,6 @@ export function pathIn(folder: string, file: InputFile): string {
 export function toFolder(folder: string): Destinations {
   return {
     open: (file) => toFile(pathIn(folder, file), (statSync(file.path).mode & 0o666) | 0o200),
-    packs: ({ path }) => /\.gz$/i.test(path),
+    packs: ({ path }) => isNamedGzip(path),
   };
 }

@@ -1,6 +1,6 @@
 import type { Counts, Problem } from "../../documents/fhir/counts.ts";
+import { problemOf } from "../../documents/fhir/counts.ts";
 import type { Piece } from "../../documents/fhir/pieces.ts";
-import { InputError } from "../../io/input-error.ts";
 import type { Findings } from "../../review/report/findings.ts";
 
 export interface Result {
@@ -14,6 +14,5 @@ export interface Result {
 export type Task = (piece: Piece) => Result | Promise<Result>;
 
 export function failure(error: unknown): Result {
-  if (!(error instanceof InputError)) throw error;
-  return { problems: [{ severity: "error", message: error.message }] };
+  return { problems: [problemOf(error)] };
 }

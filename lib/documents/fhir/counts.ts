@@ -1,3 +1,4 @@
+import { InputError } from "../../io/input-error.ts";
 import type { Outcome } from "../narrative/outcome.ts";
 
 /** Totals of a resource, a file or a run. They hold no note text, so they may be logged. */
@@ -18,6 +19,12 @@ export interface Problem {
   message: string;
   /** `warning`: one narrative was not read, and the note's marker says so. `error`: a whole resource was left as it was. */
   severity: "warning" | "error";
+}
+
+/** Bad input as a problem to report. Any other error is thrown on. */
+export function problemOf(error: unknown): Problem {
+  if (!(error instanceof InputError)) throw error;
+  return { severity: "error", message: error.message };
 }
 
 export function emptyCounts(): Counts {

@@ -1,7 +1,7 @@
 import type { Extension } from "@medplum/fhirtypes";
 import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
+import { codePointCounter } from "../narrative/offsets.ts";
 import type { Outcome } from "../narrative/outcome.ts";
-import { codePointCounter } from "./code-points.ts";
 import { objectOf } from "./elements.ts";
 
 export const ABBREVIATION_URL = "https://fhir.longhand.dev/StructureDefinition/abbreviation";

@@ -1,16 +1,10 @@
 import { InputError } from "../../io/input-error.ts";
-import { childSpans, skipSpace } from "../../io/json-spans.ts";
+import { sourceOfMember } from "../../io/json-spans.ts";
 import { listOf, objectOf } from "./elements.ts";
 import { parseResource, type ResourceSource } from "./source.ts";
+import { attribute } from "./xml-view.ts";
 
 const PLACE = "Parameters.parameter.resource";
-
-function jsonAt(text: string, path: string[]): string {
-  return path.reduce((outer, key) => {
-    const span = childSpans(outer, skipSpace(outer, 0)).findLast((child) => child.key === key);
-    return outer.slice(span?.valueStart, span?.valueEnd);
-  }, text);
-}
 
 /** An element that is cut out of a document must declare the namespaces that it inherited. */
 async function xmlAt(text: string, index: number): Promise<string> {
@@ -19,7 +13,7 @@ async function xmlAt(text: string, index: number): Promise<string> {
   const [inner] = childElements(childElements(childElements(root, "parameter")[index], "resource")[0]);
   const inherited = Object.entries(root.attributes)
     .filter(([name]) => name.startsWith("xmlns") && !(name in inner.attributes))
-    .map(([name, value = ""]) => ` ${name}="${value.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`)}"`);
+    .map(([name, value = ""]) => attribute(name, value));
   const nameEnd = inner.start + `<${inner.prefix}${inner.name}`.length;
   return text.slice(inner.start, nameEnd) + inherited.join("") + text.slice(nameEnd, inner.end);
 }
@@ -35,5 +29,5 @@ export async function operandOf(body: ResourceSource): Promise<ResourceSource> {
   const text = body.print({});
   if (body.format === "xml") return parseResource(await xmlAt(text, index), PLACE);
   const steps = Array.isArray(body.resource.parameter) ? ["parameter", `${index}`] : ["parameter"];
-  return parseResource(jsonAt(text, [...steps, "resource"]), PLACE);
+  return parseResource([...steps, "resource"].reduce(sourceOfMember, text), PLACE);
 }

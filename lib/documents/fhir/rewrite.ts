@@ -1,10 +1,9 @@
 import type { Resource } from "@medplum/fhirtypes";
-import { asBuffer } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
-import { isBlank, placeOfLine, splitLines } from "../../io/lines.ts";
+import { isBlank, numberedLines } from "../../io/lines.ts";
 import { decodeUtf8 } from "../../io/text.ts";
 import { TOO_LONG, utf8Parts } from "../../io/utf8-parts.ts";
-import { addCounts, type Counts, emptyCounts, type Problem } from "./counts.ts";
+import { addCounts, type Counts, emptyCounts, type Problem, problemOf } from "./counts.ts";
 import type { Patch } from "./patch.ts";
 import { type Piece, parseDocument } from "./pieces.ts";
 import { parseJsonResource, type ResourceSource } from "./source.ts";
@@ -59,16 +58,13 @@ export async function rewritePiece(piece: Piece, planner: Planner): Promise<Rewr
       output.push(await rewriteResource(source, piece.name, planner, result));
   } else if (isBlank(piece.bytes)) return result;
   else {
-    let number = piece.firstLine;
-    for (const line of splitLines(asBuffer(piece.bytes))) {
-      const place = placeOfLine(piece.name, number++);
+    for (const [line, place] of numberedLines({ ...piece, firstLine: piece.firstLine }, piece.name)) {
       try {
         if (isBlank(line)) output.push([line]);
         else
           output.push(await rewriteResource(parseJsonResource(decodeUtf8(line, place), place), place, planner, result));
       } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        result.problems.push({ severity: "error", message: error.message });
+        result.problems.push(problemOf(error));
         output.push([line]);
       }
     }

@@ -33,7 +33,7 @@ export function viewObject(element: XmlElement, source: string): FhirObject {
   );
 }
 
-function attribute(name: string, value: unknown): string {
+export function attribute(name: string, value: unknown): string {
   return ` ${name}="${String(value).replace(/[&<>"\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`)}"`;
 }
 

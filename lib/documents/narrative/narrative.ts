@@ -1,5 +1,7 @@
 import { LIMITS, MentionLimitError } from "../../io/limits.ts";
 import type { Abbreviation, AnnotateOptions, Annotator } from "../../language/annotate/abbreviation.ts";
+import type { Span } from "../../language/text/span.ts";
+import { countBelow } from "./offsets.ts";
 import type { NotRead } from "./outcome.ts";
 
 /** A stretch of a narrative as a person reads it: blocks and cells are set apart, and hidden text is left out. */
@@ -46,20 +48,34 @@ export function annotatePassages(
   }
 }
 
+function shifted<T extends Span>(span: T, shift: number): T {
+  return { ...span, start: span.start + shift, end: span.end + shift };
+}
+
+/** A passage's span in the narrative's text. Undefined across blocks or cells, where the narrative has no such text. */
+export function placeInNarrative<T extends Span>(
+  narrative: Narrative,
+  { text, anchors }: Passage,
+  span: T,
+): T | undefined {
+  if (!anchors) return span;
+  const anchor = anchors[countBelow(anchors.length, (at) => anchors[at].inPassage <= span.start) - 1];
+  const place = shifted(span, anchor ? anchor.inNarrative - anchor.inPassage : 0);
+  return narrative.text.startsWith(text.slice(span.start, span.end), place.start) ? place : undefined;
+}
+
+/** The reverse. Undefined for a place in another of the narrative's passages. */
+export function placeInPassage({ text, anchors }: Passage, place: Span): Span | undefined {
+  if (!anchors) return place;
+  const anchor = anchors.findLast(({ inNarrative }) => inNarrative <= place.start);
+  const span = anchor && shifted(place, anchor.inPassage - anchor.inNarrative);
+  return span && span.end <= text.length ? span : undefined;
+}
+
 /** The mentions of all passages, with offsets in the narrative's own text. */
 export function placeMentions(narrative: Narrative, passages: readonly AnnotatedPassage[]): Abbreviation[] {
-  const placed: Abbreviation[] = [];
-  for (const { anchors, mentions } of passages) {
-    if (!anchors) return mentions;
-    let run = 0;
-    for (const mention of mentions) {
-      while (run + 1 < anchors.length && anchors[run + 1].inPassage <= mention.start) run++;
-      const shift = anchors[run].inNarrative - anchors[run].inPassage;
-      // A form with a space in it can match across two cells, where the narrative has no such text.
-      if (narrative.text.startsWith(mention.text, mention.start + shift)) {
-        placed.push({ ...mention, start: mention.start + shift, end: mention.end + shift });
-      }
-    }
-  }
-  return placed;
+  if (passages.length === 1 && !passages[0].anchors) return passages[0].mentions;
+  return passages.flatMap((passage) =>
+    passage.mentions.flatMap((mention) => placeInNarrative(narrative, passage, mention) ?? []),
+  );
 }

@@ -1,12 +1,14 @@
 // The one reader of note files: plain text, a document, FHIR, or JSON objects with a `text`.
+
 import { asBuffer, type ByteSource } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
 import { parseJson } from "../../io/json.ts";
-import { childSpans, skipSpace } from "../../io/json-spans.ts";
+import { sourceOfMember } from "../../io/json-spans.ts";
 import { inFigures, LIMITS } from "../../io/limits.ts";
-import { isBlank, placeOfLine, splitLines } from "../../io/lines.ts";
+import { isBlank, numberedLines } from "../../io/lines.ts";
 import { decodeUtf8 } from "../../io/text.ts";
 import type { Problem } from "../fhir/counts.ts";
+import { problemOf } from "../fhir/counts.ts";
 import { type FhirObject, objectOf, stringOf } from "../fhir/elements.ts";
 import { documentTypeOf, findNotes, referenceTo, whoIsMeant } from "../fhir/notes.ts";
 import { parseDocument } from "../fhir/pieces.ts";
@@ -59,9 +61,7 @@ export async function* notesOfPiece(piece: NotePiece, options: NoteFileOptions):
       yield* isResource(value) ? await notesOfResource(value, name, options) : [noteOfObject(value, name, index + 1)];
     }
   } else {
-    let number = firstLine - 1;
-    for (const bytesOfLine of splitLines(asBuffer(bytes))) {
-      const place = placeOfLine(name, ++number);
+    for (const [bytesOfLine, place, number] of numberedLines({ bytes, firstLine }, name)) {
       try {
         if (isBlank(bytesOfLine)) continue;
         const line = decodeUtf8(bytesOfLine, place);
@@ -69,8 +69,8 @@ export async function* notesOfPiece(piece: NotePiece, options: NoteFileOptions):
         if (isResource(value)) yield* await notesOfResource(value, place, options);
         else yield noteOfObject(value, place, number, line);
       } catch (error) {
-        if (!(error instanceof InputError) || !options.onProblem) throw error;
-        options.onProblem({ severity: "error", message: error.message });
+        if (!options.onProblem) throw error;
+        options.onProblem(problemOf(error));
       }
     }
   }
@@ -92,17 +92,16 @@ function withinLimit(text: string, place: string): Narrative | NotRead {
   throw new InputError(`${place}: one note is longer than the limit of ${inFigures(LIMITS.textLength)} characters`);
 }
 
-function writtenId(line: string): string {
-  const span = childSpans(line, skipSpace(line, 0)).findLast(({ key }) => key === "id");
-  return line.slice(span?.valueStart, span?.valueEnd);
-}
-
 /** An object with no id goes by its number. `line` is its source, where that is at hand. */
 function noteOfObject(value: unknown, place: string, number: number, line?: string): FileNote {
   const { id, text, patient, section, documentType } = objectOf(value);
   if (typeof text !== "string") throw new InputError(`${place}: neither a FHIR resource nor a note with a "text"`);
   const idJson =
-    typeof id === "string" ? undefined : line && id !== undefined ? writtenId(line) : JSON.stringify(id ?? number);
+    typeof id === "string"
+      ? undefined
+      : line && id !== undefined
+        ? sourceOfMember(line, "id")
+        : JSON.stringify(id ?? number);
   return {
     id: idJson ?? String(id),
     idJson,

@@ -1,10 +1,10 @@
 import { digestOf } from "../../io/digest.ts";
 import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
 import type { NarrativeOptions } from "../fhir/attachment.ts";
-import { unitCounter } from "../fhir/code-points.ts";
 import { type FhirObject, listOf, objectOf, stringOf } from "../fhir/elements.ts";
 import { ABBREVIATION_URL, ENRICHMENT_URL } from "../fhir/extensions.ts";
 import { findNotes } from "../fhir/notes.ts";
+import { unitCounter } from "../narrative/offsets.ts";
 import type { Outcome } from "../narrative/outcome.ts";
 import { narrativesOf } from "./narratives.ts";
 

@@ -2,8 +2,8 @@ import { Readable } from "node:stream";
 import {
   DeleteObjectCommand,
   GetObjectCommand,
-  ListObjectsV2Command,
   PutObjectCommand,
+  paginateListObjectsV2,
   S3Client,
 } from "@aws-sdk/client-s3";
 import { AWS_TIMEOUTS } from "./aws-timeouts.ts";
@@ -83,17 +83,13 @@ export class S3Store implements ObjectStore {
   }
 
   async *list(prefix: string = ""): AsyncIterable<ObjectInfo> {
-    let token: string | undefined;
-    do {
-      const page = await client().send(
-        new ListObjectsV2Command({ Bucket: this.#bucket, Prefix: this.#prefix + prefix, ContinuationToken: token }),
-      );
+    const listing = { Bucket: this.#bucket, Prefix: this.#prefix + prefix };
+    for await (const page of paginateListObjectsV2({ client: client() }, listing)) {
       for (const { Key = "", Size = 0, ETag = "" } of page.Contents ?? []) {
         // The console's "create folder" leaves an empty object whose key ends in a slash.
         if (!Key.endsWith("/")) yield { key: Key.slice(this.#prefix.length), size: Size, etag: ETag };
       }
-      token = page.NextContinuationToken;
-    } while (token);
+    }
   }
 
   async delete(key: string): Promise<void> {

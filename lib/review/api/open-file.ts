@@ -1,8 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { ReadOptions } from "../../documents/narrative/format.ts";
+import { type Narrative, type Passage, placeInNarrative, placeInPassage } from "../../documents/narrative/narrative.ts";
 import { whyNotRead } from "../../documents/notes/narratives.ts";
+import type { FileNote } from "../../documents/notes/note-file.ts";
 import { readNoteFile } from "../../documents/notes/note-file.ts";
 import { asFhirFile } from "../../documents/notes/note-format.ts";
+import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
@@ -10,10 +13,19 @@ import { overlaps, type Span } from "../../language/text/span.ts";
 import type { Correction } from "../../service/stack/corrections.ts";
 import type { Services } from "../../service/stack/services.ts";
 import { excerptOf, labelOf } from "../labels.ts";
-import { type NotePassage, placeInNarrative, placeInPassage, reviewedPassages } from "./passages.ts";
 import type { FileView, Mark, MentionView, Place, SenseChoice, SenseView } from "./views.ts";
 
 const LONGEST_SHORT_FORM = 40;
+
+/** A passage as a person reviews it, with the narrative that its corrections are kept under. */
+interface NotePassage extends Passage {
+  /** Which of the file's notes it belongs to. */
+  note: string;
+  documentType?: string;
+  patient: string;
+  narrative: Narrative;
+  digest: string;
+}
 
 export function sensesOf(mention: Abbreviation | undefined): SenseView[] {
   if (mention?.expansion === undefined) return [];
@@ -57,10 +69,7 @@ export class OpenFile {
     const onProblem = ({ message }: { message: string }): void => void file.#problems.push(message);
     for await (const note of readNoteFile([file.fhir], name, { ...options, onProblem })) {
       if (!note.resource) throw new InputError(`${note.place}: not a FHIR resource: it has no resourceType`);
-      for (const passage of reviewedPassages(note)) file.#passages.push(passage);
-      for (const narrative of note.narratives) {
-        if (narrative.outcome !== "read") file.#problems.push(whyNotRead(note.id, narrative));
-      }
+      file.#add(note);
     }
     if (file.#passages.length + file.#problems.length > 0) return file;
     throw new InputError(`${name}: holds no DocumentReference, Composition or DiagnosticReport with text`);
@@ -110,10 +119,24 @@ export class OpenFile {
   /** Saves a correction, or without a choice undoes it. */
   async correct(services: Services, at: Place, choice: SenseChoice | undefined): Promise<void> {
     const passage = this.#passageAt(at);
-    const place = placeInNarrative(passage, at);
+    const place = placeInNarrative(passage.narrative, passage, { start: at.start, end: at.end });
     if (!place) throw new InputError("An abbreviation cannot run across paragraphs or cells");
     const correction = choice && { ...excerptOf(passage, at), ...labelOf(choice.sense, choice.cui), place };
     await (await services.corrections()).replace(passage.digest, place, correction);
+  }
+
+  #add({ id: note, patient, documentType, narratives }: FileNote): void {
+    for (const narrative of narratives) {
+      if (narrative.outcome !== "read") {
+        this.#problems.push(whyNotRead(note, narrative));
+        continue;
+      }
+      const digest = digestOf(narrative.text);
+      // Excerpts of one note must not count as several patients towards the privacy threshold.
+      patient ??= digest;
+      for (const passage of narrative.passages)
+        this.#passages.push({ note, documentType, patient, narrative, digest, ...passage });
+    }
   }
 
   #mentions(annotator: Annotator): Abbreviation[][] {

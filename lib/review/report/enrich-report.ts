@@ -2,9 +2,10 @@ import type { Counts } from "../../documents/fhir/counts.ts";
 import type { AnnotatedPassage } from "../../documents/narrative/narrative.ts";
 import { OUTCOMES } from "../../documents/narrative/outcome.ts";
 import type { NoteFinding } from "../../documents/notes/enrich.ts";
+import { inFigures } from "../../io/limits.ts";
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
 import { commonest, type Findings, type FormTally } from "./findings.ts";
-import { type Content, figures, formatCount, html, type Markup, reportPage, table } from "./page.ts";
+import { type Content, figures, html, type Markup, reportPage, table } from "./page.ts";
 
 const FORMS_LISTED = 25;
 const NOTES_OPEN = 3;
@@ -74,14 +75,14 @@ function notReadSection({ outcomes }: Counts, { notRead, errors, errorCount }: F
   const more = errorCount - errors.length;
   return html`<h2>Not read</h2>
 ${rows.length > 0 && table(["Cause", "Narratives", "First places"], rows)}
-${errorCount > 0 && html`<p>Bad input, which was not enriched:</p><ul>${errors.map((error) => html`<li class="soft">${error}</li>`)}${more > 0 && html`<li>and ${formatCount(more)} more</li>`}</ul>`}
+${errorCount > 0 && html`<p>Bad input, which was not enriched:</p><ul>${errors.map((error) => html`<li class="soft">${error}</li>`)}${more > 0 && html`<li>and ${inFigures(more)} more</li>`}</ul>`}
 ${rows.length + errorCount === 0 && html`<p>Every narrative was read.</p>`}`;
 }
 
 function notesSection(counts: Counts, { notes }: Findings): Content {
   if (notes.length === 0) return undefined;
   return html`<h2>Notes</h2>
-<p>${notes.length < counts.notes && `${formatCount(notes.length)} of ${formatCount(counts.notes)} are shown: the first that have text. `}Abbreviations are marked
+<p>${notes.length < counts.notes && `${inFigures(notes.length)} of ${inFigures(counts.notes)} are shown: the first that have text. `}Abbreviations are marked
 <mark class="resolved">resolved</mark>, <mark class="uncertain">uncertain</mark> or <mark class="unknown">unknown</mark>. Point at one for its CUI and confidence.</p>
 <input type="checkbox" id="glosses" checked> <label for="glosses">Show expansions</label>
 ${notes.map(markedNote)}`;

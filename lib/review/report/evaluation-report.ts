@@ -1,5 +1,6 @@
 // An evaluation as one page. It holds short forms, senses and counts, and none of their context.
 
+import { inFigures } from "../../io/limits.ts";
 import type { Calibration } from "../../learning/evaluation/calibration.ts";
 import type { ClassifierEvaluation } from "../../learning/evaluation/evaluate-classifiers.ts";
 import type { ModelEvaluation } from "../../learning/evaluation/evaluate-model.ts";
@@ -11,7 +12,7 @@ import {
   modelParts,
   type Table,
 } from "../../learning/evaluation/tables.ts";
-import { figures, formatCount, html, type Markup, reportPage, table } from "./page.ts";
+import { figures, html, type Markup, reportPage, table } from "./page.ts";
 
 const TITLE = "Longhand evaluation";
 /** Rows beyond these are folded away. */
@@ -42,7 +43,7 @@ function tableMarkup({ headings, rows, firstFigure, ranked }: Table): Markup {
   const part = (from: number, to?: number): Markup =>
     table(headings, cells.slice(from, to), headings.slice(firstFigure));
   if (rows.length <= OPEN_ROWS) return part(0);
-  const rest = html`<details><summary>${formatCount(rows.length - OPEN_ROWS)} more</summary>${part(OPEN_ROWS)}</details>`;
+  const rest = html`<details><summary>${inFigures(rows.length - OPEN_ROWS)} more</summary>${part(OPEN_ROWS)}</details>`;
   return html`<div class="split">${part(0, OPEN_ROWS)}${rest}</div>`;
 }
 

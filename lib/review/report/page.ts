@@ -1,3 +1,4 @@
+import { inFigures } from "../../io/limits.ts";
 // The shell of a report: one HTML file that needs no network and runs no script.
 
 /** Text that is already markup. Anything else put into `html` is escaped. */
@@ -22,15 +23,11 @@ export function html(strings: TemplateStringsArray, ...contents: Content[]): Mar
   return new Markup(strings.map((string, index) => string + sourceOf(contents[index])).join(""));
 }
 
-export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
-}
-
 /** Headline figures, side by side. */
 export function figures(items: readonly (readonly [label: Content, value: Content])[]): Markup {
   const boxes = items.map(
     ([label, value]) =>
-      html`<div><dt>${label}</dt><dd>${typeof value === "number" ? formatCount(value) : value}</dd></div>`,
+      html`<div><dt>${label}</dt><dd>${typeof value === "number" ? inFigures(value) : value}</dd></div>`,
   );
   return html`<dl class="figures">${boxes}</dl>`;
 }
@@ -47,7 +44,7 @@ export function table(
   const head = headings.map((heading, column) => html`<th scope="col"${classes[column]}>${heading}</th>`);
   const body = rows.map(
     (row) =>
-      html`<tr>${row.map((cell, column) => html`<td${classes[column]}>${typeof cell === "number" ? formatCount(cell) : cell}</td>`)}</tr>\n`,
+      html`<tr>${row.map((cell, column) => html`<td${classes[column]}>${typeof cell === "number" ? inFigures(cell) : cell}</td>`)}</tr>\n`,
   );
   return html`<div class="table"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }

@@ -2,11 +2,12 @@ import { emptyCounts } from "../../documents/fhir/counts.ts";
 import { objectOf } from "../../documents/fhir/elements.ts";
 import { type Piece, piecesOf } from "../../documents/fhir/pieces.ts";
 import { type Plan, type Planner, rewritePiece } from "../../documents/fhir/rewrite.ts";
-import { type EnrichOptions, enrichResource } from "../../documents/notes/enrich.ts";
+import { enrichResource } from "../../documents/notes/enrich.ts";
 import { asBuffer, gzipped } from "../../io/bytes.ts";
+import { isNamedGzip } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
 import { placeOfLine, splitLines } from "../../io/lines.ts";
-import { fileEnrichOptions, infoOf } from "../ingest/file-job.ts";
+import { infoOf } from "../ingest/file-job.ts";
 import { addToReport, finishFile, reportOf } from "../ingest/file-report.ts";
 import { fileOutboxKey } from "../stack/layout.ts";
 import { addToTally, type BackfillTask, numbered } from "./run.ts";
@@ -19,7 +20,6 @@ const PARTS_IN_VOLUME = 128;
 /** For each part. In a file that is not FHIR at all, every line fails. */
 const MOST_LINES_LISTED = 1000;
 
-const isGzipped = (name: string): boolean => /\.gz$/i.test(name);
 const expired = (): InputError => new InputError("The parts of the run's files have expired. Start a new run");
 const leaveAlone = (): Plan => ({ patch: {}, counts: emptyCounts(), problems: [] });
 
@@ -28,14 +28,12 @@ function volumeName(name: string, volume: number): string {
   return name.replace(/(?:\.[^./]+)?(?:\.gz)?$/i, (ending) => `.${volume + 1}${ending}`);
 }
 
-function selector(turn: Turn): (resource: object) => Promise<number> {
-  const reading = async (): Promise<EnrichOptions> => turn.paced(await fileEnrichOptions(turn.services));
-  return (resource) => countSelected(objectOf(resource), turn.run.selection, reading);
+function selectedIn(resource: object, turn: Turn): Promise<number> {
+  return countSelected(objectOf(resource), turn.run.selection, () => turn.reading());
 }
 
 async function cutIntoParts(turn: Turn<BackfillTask<"split">>, pieces: AsyncIterable<Piece>): Promise<void> {
   const { task, runs } = turn;
-  const count = selector(turn);
   let held: Piece[] = [];
   let heldBytes = 0;
   let found = 0;
@@ -63,7 +61,7 @@ async function cutIntoParts(turn: Turn<BackfillTask<"split">>, pieces: AsyncIter
       toSkip = 0;
     }
     await rewritePiece(piece, async (resource) => {
-      found += await count(resource).catch(unjudged);
+      found += await selectedIn(resource, turn).catch(unjudged);
       return leaveAlone();
     });
     held.push(piece);
@@ -109,20 +107,19 @@ export async function surveyFile(turn: Turn<BackfillTask<"split">>): Promise<voi
 
 /** Enriches the selected resources of a part. Any other line, and one that fails, passes through as it is. */
 export async function workOnLines(turn: Turn<BackfillTask<"lines">>): Promise<void> {
-  const { task, runs, services } = turn;
+  const { task, runs } = turn;
   const part = await runs.store.get(runs.scratch + turn.name);
   if (!part) throw expired();
-  const options = turn.paced(await fileEnrichOptions(services));
-  const count = selector(turn);
+  const options = await turn.reading();
   const planner: Planner = async (resource) =>
-    (await count(resource)) > 0 ? enrichResource(resource, options) : leaveAlone();
+    (await selectedIn(resource, turn)) > 0 ? enrichResource(resource, options) : leaveAlone();
   const output: Uint8Array[] = [];
   turn.beforeSave = async (): Promise<void> => {
     if (output.length === 0) return;
     const key = runs.scratch + numbered(turn.name, task.results.length);
     const bytes = Buffer.concat(output.splice(0));
     // Gzip streams that are put end to end are one gzip file.
-    await runs.store.put(key, isGzipped(task.name) ? gzipped([bytes]) : bytes);
+    await runs.store.put(key, isNamedGzip(task.name) ? gzipped([bytes]) : bytes);
     task.results.push(key);
   };
   const left = asBuffer(part.bytes.subarray(task.offset));

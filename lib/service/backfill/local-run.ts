@@ -14,11 +14,10 @@ async function finishTask(stage: OpenStage, key: string, services: Services): Pr
 export async function runLocally(attempt: Attempt, services: Services, onPart: () => void = () => {}): Promise<void> {
   for (let next = await advance(attempt, services); "stage" in next; next = await advance(next, services)) {
     const stage = next;
-    const keys: string[] = [];
-    for await (const { key } of (await services.notes()).list(stage.prefix)) keys.push(key);
+    const tasks = await Array.fromAsync((await services.notes()).list(stage.prefix));
     const faults: unknown[] = [];
     // After a fault no task is begun, and those under way go on to their end.
-    await pLimit(stage.lanes).map(keys, async (key) => {
+    await pLimit(stage.lanes).map(tasks, async ({ key }) => {
       if (faults.length > 0) return;
       await finishTask(stage, key, services).catch((error: unknown) => faults.push(error));
       if (stage.stage === "work") onPart();

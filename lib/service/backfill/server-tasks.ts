@@ -1,9 +1,7 @@
 import type { FhirObject } from "../../documents/fhir/elements.ts";
 import { stripResource } from "../../documents/fhir/strip.ts";
-import type { EnrichOptions } from "../../documents/notes/enrich.ts";
 import { readJson } from "../../io/stores/object-store.ts";
 import { type NoteResult, syncNote } from "../ingest/note-job.ts";
-import { createAttachmentFetcher } from "../server/attachments.ts";
 import { noteOutboxKey } from "../stack/layout.ts";
 import { addToTally, type BackfillTask, numbered, type Tallied } from "./run.ts";
 import { nextPage, SearchRefused } from "./search.ts";
@@ -23,17 +21,10 @@ const OUTCOMES: Record<NoteResult, Tallied> = {
 };
 
 async function isSelected(resource: FhirObject, reference: string, turn: Turn): Promise<boolean> {
-  const { run, services } = turn;
-  const { config } = services;
+  const { run } = turn;
   if (run.action === "strip") return stripResource(resource).changed;
-  const reading = async (): Promise<EnrichOptions> =>
-    turn.paced({
-      annotator: await services.annotator(),
-      allowRestricted: config.allowRestricted,
-      fetchAttachment: createAttachmentFetcher(config.attachments, await services.server()),
-    });
   const copy = (): Promise<object | undefined> => readJson(turn.runs.store, noteOutboxKey(reference));
-  return (await countSelected(resource, run.selection, reading, copy).catch(unjudged)) > 0;
+  return (await countSelected(resource, run.selection, () => turn.reading(), copy).catch(unjudged)) > 0;
 }
 
 /** Lists one type's selected notes in parts. Nothing is written meanwhile, so the run cannot disturb its own paging. */

@@ -5,8 +5,7 @@ const READS_AT_ONCE = 50;
 
 /** The finished tasks of a stage, in order. A hundred million notes make 200,000 of them. */
 export async function* doneTasks(runs: RunStore, stage: Stage): AsyncGenerator<{ name: string; task: BackfillTask }> {
-  const names: string[] = [];
-  for await (const name of runs.names(stage, "done")) names.push(name);
+  const names = await Array.fromAsync(runs.names(stage, "done"));
   for (let start = 0; start < names.length; start += READS_AT_ONCE) {
     const batch = names.slice(start, start + READS_AT_ONCE);
     const tasks = await Promise.all(batch.map((name) => runs.task(stage, "done", name)));

@@ -1,6 +1,6 @@
 import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
-import type { EnrichOptions } from "../../documents/notes/enrich.ts";
 import { InputError } from "../../io/input-error.ts";
+import { type ReadingOptions, readingOptions } from "../ingest/reading.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { Services } from "../stack/services.ts";
 import { describeError } from "../stack/telemetry.ts";
@@ -125,10 +125,11 @@ export class Turn<T extends BackfillTask = BackfillTask> {
     if (start > now) await clock.sleep(start - now);
   }
 
-  /** The same options, with each attachment that is really asked for counted against the rate. */
-  paced(options: EnrichOptions): EnrichOptions {
+  /** How the run's notes are read. Each attachment that is really asked for counts against the rate. */
+  async reading(): Promise<ReadingOptions> {
+    const options = await readingOptions(this.run.files === undefined ? "server" : "file", this.services);
     const fetchAttachment: FetchAttachment = async (url, contentType) => {
-      const content = (await options.fetchAttachment?.(url, contentType)) ?? "not-fetched";
+      const content = await options.fetchAttachment(url, contentType);
       if (content !== "not-fetched" && content !== "origin-not-allowed") await this.pace();
       return content;
     };

@@ -1,16 +1,15 @@
-import { addCounts, emptyCounts, type Problem } from "../../documents/fhir/counts.ts";
-import type { EnrichOptions } from "../../documents/notes/enrich.ts";
+import { addCounts, emptyCounts, type Problem, problemOf } from "../../documents/fhir/counts.ts";
 import { enrichStream } from "../../documents/notes/stream.ts";
 import { asFileNamed, type ByteSource } from "../../io/bytes.ts";
 import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import type { ObjectInfo, ObjectStore } from "../../io/stores/object-store.ts";
-import { createAttachmentFetcher } from "../server/attachments.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { FileEvent } from "../stack/jobs.ts";
 import { fileOutboxKey, INBOX } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
 import { addToReport, finishFile, reportOf } from "./file-report.ts";
+import { readingOptions } from "./reading.ts";
 
 /** What the batch state machine is started with. `outbox` is the key of the result in the notes bucket. */
 export interface BatchFileInput {
@@ -18,15 +17,6 @@ export interface BatchFileInput {
 }
 
 class OutOfTime extends ServerError {}
-
-/** How a file's notes are read. Its relative URLs mean the FHIR server only if the operator says so. */
-export async function fileEnrichOptions({ config, annotator, server }: Services): Promise<EnrichOptions> {
-  const fetchAttachment = createAttachmentFetcher(
-    config.attachments,
-    config.filesFromServer ? await server() : undefined,
-  );
-  return { annotator: await annotator(), allowRestricted: config.allowRestricted, fetchAttachment };
-}
 
 /** Any bucket of the account can send events to the queue, so only the two that are configured are read. */
 export async function locate(
@@ -48,7 +38,10 @@ export async function infoOf(store: ObjectStore, key: string): Promise<ObjectInf
 }
 
 async function enrichInto(name: string, body: ByteSource, services: Services, hasTime: () => boolean): Promise<void> {
-  const [notes, { fetchAttachment, ...options }] = await Promise.all([services.notes(), fileEnrichOptions(services)]);
+  const [notes, { fetchAttachment, ...options }] = await Promise.all([
+    services.notes(),
+    readingOptions("file", services),
+  ]);
   const counts = emptyCounts();
   const found = reportOf();
   const onProblem = (problem: Problem): void => addToReport(found, reportOf([problem]));
@@ -65,14 +58,13 @@ async function enrichInto(name: string, body: ByteSource, services: Services, ha
     },
     fetchAttachment: async (url, contentType) => {
       checkTime();
-      return (await fetchAttachment?.(url, contentType)) ?? "not-fetched";
+      return fetchAttachment(url, contentType);
     },
   });
   try {
     await notes.put(fileOutboxKey(name), asFileNamed(name, output));
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    onProblem({ severity: "error", message: error.message });
+    onProblem(problemOf(error));
     await notes.delete(fileOutboxKey(name));
   }
   await finishFile(name, found, counts.notes, services);

@@ -3,7 +3,6 @@ import { type FhirObject, objectOf } from "../../documents/fhir/elements.ts";
 import { findNotes, isEnteredInError, typeNamesOf } from "../../documents/fhir/notes.ts";
 import { type EnrichOptions, type EnrichResult, enrichResource } from "../../documents/notes/enrich.ts";
 import { InputError } from "../../io/input-error.ts";
-import { createAttachmentFetcher } from "../server/attachments.ts";
 import type { StoredResource } from "../server/client.ts";
 import type { NoteEvent } from "../server/notifications.ts";
 import { ServerError } from "../server/server-error.ts";
@@ -13,6 +12,7 @@ import type { Services } from "../stack/services.ts";
 import type { Metric } from "../stack/telemetry.ts";
 import { isSameContent, keepCopies, trainingCopy } from "./note-copies.ts";
 import { removeNote } from "./note-removal.ts";
+import { readingOptions } from "./reading.ts";
 import { NoteWriter, type WriteResult } from "./write-back.ts";
 
 /** How often a note that keeps changing is read before it goes back to the queue. */
@@ -98,11 +98,8 @@ async function enrichVersion(
   if (retracted) return { result: "NotesRemoved", copied: false };
   if (config.filesFromServer) await store.delete(REMOVED_NOTES + reference);
 
-  const reading: EnrichOptions = {
-    annotator: await services.annotator(),
-    allowRestricted: config.allowRestricted,
-    fetchAttachment: fetchingOnce(createAttachmentFetcher(config.attachments, server), options),
-  };
+  const reading = await readingOptions("server", services);
+  reading.fetchAttachment = fetchingOnce(reading.fetchAttachment, options);
   const written = isWrittenBack(objectOf(resource), config.writeBack)
     ? await writeBack(stored, { ...reading, maxBytes: config.writeBack.maxBytes }, writer)
     : undefined;

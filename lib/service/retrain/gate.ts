@@ -51,12 +51,6 @@ const LEAST_LEXICON_EFFECT = 0.1;
 /** A lexicon that disowns more of the built-in forms than this is a mistake, such as one column sorted alone. */
 const MOST_DISOWNED = 0.5;
 
-async function readCheckSet(): Promise<Question[]> {
-  const questions: Question[] = [];
-  for await (const sample of readLabelledSamples(packageFile("models/check-set.jsonl"))) questions.push(sample);
-  return questions;
-}
-
 /** By short form key, the senses of the site's own lists in the candidate's words. */
 type SiteSenses = Map<string, (string | undefined)[]>;
 
@@ -137,7 +131,7 @@ export async function runGate(
   const { current, candidate, untrained } = examiners;
   const site = siteSenses(listed, candidate);
   const counts = (question: Question): boolean => !isExcused(question, site, examiners);
-  const checkSet = await readCheckSet();
+  const checkSet = await Array.fromAsync(readLabelledSamples(packageFile("models/check-set.jsonl")));
   const forms = [...Map.groupBy(checkSet, keyOf).values()];
   const disowned = forms.filter((group) => group.every((question) => isDisowned(question, site, candidate)));
   const builtIn = disowned.length > MOST_DISOWNED * forms.length ? checkSet : checkSet.filter(counts);

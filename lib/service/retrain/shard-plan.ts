@@ -1,6 +1,8 @@
 // Decides what is left to harvest. No list of finished work is kept that a crash or a second run could get wrong:
 // a shard counts if every object in it is still there, unchanged, and in no other shard that counts.
+
 import { Readable } from "node:stream";
+import { isNamedGzip } from "../../io/files.ts";
 import type { ObjectInfo, ObjectStore } from "../../io/stores/object-store.ts";
 import { SHARDS } from "./layout.ts";
 import { readShardHeader, type ShardHeader } from "./shard-file.ts";
@@ -23,7 +25,7 @@ const OPEN_AT_ONCE = 16;
 
 /** The work of harvesting an object, in bytes of plain text. */
 export function workOf({ key, size }: ObjectInfo): number {
-  return OBJECT_BYTES + (/\.gz$/i.test(key) ? GZIP_RATIO * size : size);
+  return OBJECT_BYTES + (isNamedGzip(key) ? GZIP_RATIO * size : size);
 }
 
 /** List these before the training objects. Then a shard that the listing does not bear out is old, never too new. */

@@ -1,4 +1,6 @@
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac, timingSafeEqual } from "node:crypto";
+import { listOf } from "../../documents/fhir/elements.ts";
+import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 
 /** A note on the FHIR server that may have changed. Whatever else a notification says is not trusted. */
@@ -40,7 +42,7 @@ export function isAuthentic({ headers, body }: HookRequest, secret: string): boo
 
 // Digests have one length, so the time taken shows neither the secret's content nor its length.
 function sameSecret(given: string | undefined, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  const digest = (text: string): Buffer => Buffer.from(digestOf(text));
   return timingSafeEqual(digest(given?.trim() ?? ""), digest(expected)) && expected !== "";
 }
 
@@ -72,7 +74,7 @@ function readNotification(resource: unknown): Notification {
   if (typeof resourceType !== "string") throw new InputError("The notification is not a FHIR resource");
   if (resourceType !== "Bundle" || at(resource, "type") === "document") return eventsFor(referenceOf(resource));
 
-  const entries = listAt(resource, "entry");
+  const entries = listOf(at(resource, "entry"));
   const status = readStatus(at(entries[0], "resource"));
   if (status && status.type !== "event-notification" && status.type !== "query-event") return [];
   const changes = status ? entries.slice(1) : entries;
@@ -91,16 +93,16 @@ function readNotification(resource: unknown): Notification {
 /** R5 and HealthLake open with a SubscriptionStatus; the R4 backport spells the same thing as Parameters. */
 function readStatus(resource: unknown): { type: unknown; focuses: unknown[] } | undefined {
   if (at(resource, "resourceType") === "SubscriptionStatus") {
-    const focuses = listAt(resource, "notificationEvent").map((event) => at(event, "focus"));
+    const focuses = listOf(at(resource, "notificationEvent")).map((event) => at(event, "focus"));
     return { type: at(resource, "type"), focuses: focuses.filter(Boolean) };
   }
   if (at(resource, "resourceType") !== "Parameters") return undefined;
   const named = (parts: unknown[], name: string): unknown[] => parts.filter((part) => at(part, "name") === name);
-  const parameters = listAt(resource, "parameter");
+  const parameters = listOf(at(resource, "parameter"));
   return {
     type: at(named(parameters, "type")[0], "valueCode"),
     focuses: named(parameters, "notification-event")
-      .flatMap((event) => named(listAt(event, "part"), "focus"))
+      .flatMap((event) => named(listOf(at(event, "part")), "focus"))
       .map((focus) => at(focus, "valueReference")),
   };
 }
@@ -117,9 +119,4 @@ function referenceOf(resource: unknown): string | undefined {
 
 function at(value: unknown, ...keys: string[]): unknown {
   return keys.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
-}
-
-function listAt(value: unknown, key: string): unknown[] {
-  const list = at(value, key);
-  return Array.isArray(list) ? list : [];
 }

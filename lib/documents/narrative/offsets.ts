@@ -9,12 +9,12 @@ function pairStarts(text: string): number[] {
   return starts;
 }
 
-/** How many of the ascending values are below the limit. */
-function countBelow(values: number[], limit: number): number {
+/** A binary search: how many items at the start of an ordered list are below some limit. */
+export function countBelow(length: number, isBelow: (index: number) => boolean): number {
   let low = 0;
-  for (let high = values.length; low < high; ) {
+  for (let high = length; low < high; ) {
     const middle = (low + high) >>> 1;
-    if (values[middle] < limit) low = middle + 1;
+    if (isBelow(middle)) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -23,11 +23,11 @@ function countBelow(values: number[], limit: number): number {
 /** Converts UTF-16 offsets in a text to code points. */
 export function codePointCounter(text: string): (units: number) => number {
   const starts = pairStarts(text);
-  return (units) => units - countBelow(starts, units);
+  return (units) => units - countBelow(starts.length, (at) => starts[at] < units);
 }
 
 /** Converts code point offsets in a text to UTF-16 units. */
 export function unitCounter(text: string): (codePoints: number) => number {
   const starts = pairStarts(text).map((start, index) => start - index);
-  return (codePoints) => codePoints + countBelow(starts, codePoints);
+  return (codePoints) => codePoints + countBelow(starts.length, (at) => starts[at] < codePoints);
 }
