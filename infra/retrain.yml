@@ -1,4 +1,4 @@
-# docs/retraining.md describes the run. lib/service/retrain/layout.ts and reports.ts name the same prefixes.
+# docs/teaching.md describes the run. lib/service/retrain/layout.ts and reports.ts name the same prefixes.
 functions:
   retrain:
     description: Learns from the training prefix, and promotes the new model if the gate passes it

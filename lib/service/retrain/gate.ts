@@ -1,4 +1,4 @@
-// Decides whether a candidate may replace the live model. docs/retraining.md explains each check.
+// Decides whether a candidate may replace the live model. docs/teaching.md explains each check.
 
 import { packageFile } from "../../io/package-root.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
