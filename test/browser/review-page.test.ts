@@ -56,7 +56,7 @@ it("shows markup in a note, a sense and a file's name as text, and runs none of 
   await page
     .locator("#file")
     .setInputFiles({ name: "<i>.json", mimeType: "text/plain", buffer: Buffer.from(JSON.stringify(note)) });
-  await page.getByRole("heading", { name: "<i>.json" }).waitFor();
+  await page.getByRole("heading", { name: "<i>.json", exact: true }).waitFor();
   expect(await page.locator("#note h4").textContent()).toBe(markup);
   expect(await page.locator("main :is(img, script, i)").count()).toBe(0);
   expect(await page.evaluate(() => "ran" in window)).toBe(false);
