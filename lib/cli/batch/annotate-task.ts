@@ -72,7 +72,7 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
     const onProblem = (problem: Problem): void => void problems.push(problem);
     let output = "";
     let narratives = 0;
-    for await (const note of notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
+    for (const note of await notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
       const { id, place, resource, documentType } = note;
       narratives += note.narratives.length;
       for (const narrative of note.narratives) {

@@ -35,13 +35,12 @@ export function isOtherLanguage(tag: string | undefined): boolean {
 export function annotatePassages(
   narrative: Narrative,
   annotator: Annotator,
-  options: AnnotateOptions,
+  { alternatives, documentType }: Pick<AnnotateOptions, "alternatives" | "documentType">,
 ): AnnotatedPassage[] | "too-large" {
   try {
-    return narrative.passages.map((passage) => ({
-      ...passage,
-      mentions: annotator.annotate(passage.text, { ...options, section: passage.section }),
-    }));
+    return narrative.passages.map(({ text, section, anchors }) => {
+      return { text, section, anchors, mentions: annotator.annotate(text, { alternatives, documentType, section }) };
+    });
   } catch (error) {
     if (error instanceof MentionLimitError) return "too-large";
     throw error;

@@ -13,7 +13,7 @@ export type NoteNarrative = { path: string } & ({ outcome: NotRead } | ({ outcom
 
 export function asNoteNarrative(path: string, read: Narrative | NotRead, section?: string): NoteNarrative {
   if (typeof read === "string") return { path, outcome: read };
-  const passages = read.passages.map((passage) => ({ ...passage, section: passage.section ?? section }));
+  const passages = read.passages.map(({ text, section: own, anchors }) => ({ text, section: own ?? section, anchors }));
   return { path, outcome: "read", text: read.text, passages };
 }
 

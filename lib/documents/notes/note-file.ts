@@ -45,35 +45,41 @@ export async function* readNoteFile(
   name: string,
   options: NoteFileOptions = {},
 ): AsyncGenerator<FileNote> {
-  for await (const piece of notePiecesOf(source, name)) yield* notesOfPiece(piece, options);
+  for await (const piece of notePiecesOf(source, name)) yield* await notesOfPiece(piece, options);
 }
 
-export async function* notesOfPiece(piece: NotePiece, options: NoteFileOptions): AsyncGenerator<FileNote> {
+export async function notesOfPiece(piece: NotePiece, options: NoteFileOptions): Promise<FileNote[]> {
   const { name, bytes, format, firstLine } = piece;
   if (format) {
     const read =
       format === "plain" ? withinLimit(decodeUtf8(bytes, name), name) : await readNarrative(bytes, { format }, options);
     const narrative = asNoteNarrative("", read);
     if (FAULTS.has(narrative.outcome)) throw new InputError(whyNotRead(name, narrative));
-    yield { id: name, place: name, narratives: [narrative] };
-  } else if (firstLine === undefined) {
+    return [{ id: name, place: name, narratives: [narrative] }];
+  }
+  const notes: (FileNote | FileNote[])[] = [];
+  if (firstLine === undefined) {
     for (const [index, value] of (await valuesOf(piece)).entries()) {
-      yield* isResource(value) ? await notesOfResource(value, name, options) : [noteOfObject(value, name, index + 1)];
+      notes.push(
+        isResource(value) ? await notesOfResource(value, name, options) : noteOfObject(value, name, index + 1),
+      );
     }
-  } else {
-    for (const [bytesOfLine, place, number] of numberedLines({ bytes, firstLine }, name)) {
-      try {
-        if (isBlank(bytesOfLine)) continue;
-        const line = decodeUtf8(bytesOfLine, place);
-        const value = parseJson(line, place);
-        if (isResource(value)) yield* await notesOfResource(value, place, options);
-        else yield noteOfObject(value, place, number, line);
-      } catch (error) {
-        if (!options.onProblem) throw error;
-        options.onProblem(problemOf(error));
-      }
+    return notes.flat();
+  }
+  for (const [bytesOfLine, place, number] of numberedLines({ bytes, firstLine }, name)) {
+    try {
+      if (isBlank(bytesOfLine)) continue;
+      const line = decodeUtf8(bytesOfLine, place);
+      const value = parseJson(line, place);
+      notes.push(
+        isResource(value) ? await notesOfResource(value, place, options) : noteOfObject(value, place, number, line),
+      );
+    } catch (error) {
+      if (!options.onProblem) throw error;
+      options.onProblem(problemOf(error));
     }
   }
+  return notes.flat();
 }
 
 /** A whole document holds resources, or else is JSON of one note or an array of them. */
