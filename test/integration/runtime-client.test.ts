@@ -17,6 +17,7 @@ async function underRuntimeClient(name: string, event?: string) {
   const api = await listenOnLoopback(async (request, response) => {
     if (request.method === "GET" && events.length > 0) {
       response.writeHead(200, {
+        "Content-Type": "application/json",
         "Lambda-Runtime-Aws-Request-Id": "1",
         "Lambda-Runtime-Deadline-Ms": Date.now() + 1000 * timeoutSeconds,
         "Lambda-Runtime-Invoked-Function-Arn": `arn:aws:lambda:us-east-1:123456789012:function:${name}`,
@@ -27,6 +28,10 @@ async function underRuntimeClient(name: string, event?: string) {
   const lambda = {
     AWS_LAMBDA_RUNTIME_API: new URL(api.origin).host,
     AWS_LAMBDA_FUNCTION_NAME: name,
+    AWS_LAMBDA_FUNCTION_VERSION: "$LATEST",
+    AWS_LAMBDA_FUNCTION_MEMORY_SIZE: "1769",
+    AWS_LAMBDA_LOG_GROUP_NAME: `/aws/lambda/${name}`,
+    AWS_LAMBDA_LOG_STREAM_NAME: "test",
     LAMBDA_TASK_ROOT: taskRoot,
     _HANDLER: handler,
   };
