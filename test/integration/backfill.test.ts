@@ -78,7 +78,7 @@ test("10,000 notes, killed midway and resumed, are each written once, and a seco
   const notes = manyNotes(10_000);
   await index.save(notes, (at) => LONG_AGO + 1000 * Math.floor(at / 150));
   const counted = await longhand("backfill", "--rate", "100000", "--concurrency", "4", "--dry-run");
-  expect(counted.stderr).toMatch(/10,000 notes selected.*\n.*each write notifies the server's other subscribers/);
+  expect(counted.stderr).toMatch(/10,000 notes selected.*\n.*the server notifies its other subscribers/);
   expect(patches()).toBe(0);
   const run = /--resume (\S+)/.exec(counted.stderr)[1];
 
