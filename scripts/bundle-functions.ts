@@ -1,5 +1,8 @@
 import { basename } from "node:path";
 import { build, type OutputFile } from "esbuild";
+import { packageFile } from "../lib/io/package-root.ts";
+
+const PDF_THREAD = packageFile("lib/documents/narrative/pdf/pdf-thread.ts");
 
 async function bundle(handler: string): Promise<OutputFile[]> {
   const { outputFiles } = await build({
@@ -23,6 +26,6 @@ async function bundle(handler: string): Promise<OutputFile[]> {
 
 /** Bundles each handler by itself, which gives it the fewest files to load. Returns the files by their path in the zip. */
 export async function bundleFunctions(handlers: string[]): Promise<Map<string, Buffer>> {
-  const files = (await Promise.all(handlers.map(bundle))).flat();
+  const files = (await Promise.all([...handlers, PDF_THREAD].map(bundle))).flat();
   return new Map(files.map(({ path, contents }) => [`functions/${basename(path)}`, Buffer.from(contents)]));
 }

@@ -9,6 +9,7 @@ import { recipeOf } from "./batch/annotator-recipe.ts";
 import { assertSafeToWrite, toStandardOutput } from "./batch/destination.ts";
 import { runBatch } from "./batch/run-batch.ts";
 import { type AnnotatorFlags, withAnnotatorOptions, withExamples, withThreadsOption } from "./options.ts";
+import { printMessage } from "./terminal/exit.ts";
 import { colours, print } from "./terminal/output.ts";
 
 interface Flags extends AnnotatorFlags {
@@ -32,7 +33,7 @@ async function* blocksOfLines(source: ByteSource, name: string): AsyncGenerator<
 }
 
 async function annotate(paths: string[], flags: Flags): Promise<void> {
-  const files = listFiles(paths, flags.jsonl ? [".jsonl", ".ndjson"] : NOTE_EXTENSIONS);
+  const files = listFiles(paths, flags.jsonl ? [".jsonl", ".ndjson"] : NOTE_EXTENSIONS, printMessage);
   assertSafeToWrite(files, []);
   const isTerminal = process.stdout.isTTY === true;
   const job: AnnotateJob = {
@@ -58,7 +59,10 @@ async function annotate(paths: string[], flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .description("list the abbreviations in notes")
-    .argument("[path...]", "text, HTML, CDA, RTF, PDF, FHIR or JSON Lines files, or folders (default: standard input)")
+    .argument(
+      "[path...]",
+      "text, HTML, CDA, RTF, Word, PDF, FHIR or JSON Lines files, or folders (default: standard input)",
+    )
     .option("--jsonl", "read {id, text} lines and write {id, abbreviations} lines")
     .option("--json", "write one {id, abbreviations} line for each narrative")
     .addOption(new Option("--csv", "write CSV, one row for each abbreviation").conflicts(["json", "expand"]))

@@ -26,7 +26,11 @@ function summaryOf({ notes, resolved, uncertain, unknown, outcomes }: Counts): s
 }
 
 async function enrich(paths: string[], flags: Flags, command: Command): Promise<void> {
-  const files = fhirFiles(command, paths, flags.report === undefined ? [] : [flags.report]);
+  const findings = emptyFindings();
+  const files = fhirFiles(command, paths, flags.report === undefined ? [] : [flags.report], (message) => {
+    printMessage(message);
+    findings.skippedFiles.push(message);
+  });
   const job: EnrichJob = {
     task: "enrich",
     annotator: await recipeOf(flags),
@@ -36,7 +40,6 @@ async function enrich(paths: string[], flags: Flags, command: Command): Promise<
   };
   // Opened first, so that a path that cannot be written is known before the work.
   const report = flags.report === undefined ? undefined : toFile(flags.report, OWNER_ONLY);
-  const findings = emptyFindings();
   const counts = await runFhirBatch(files, job, flags, (result) => {
     if (result.findings) addFindings(findings, result.findings);
     addProblems(findings, result.problems);

@@ -1,3 +1,4 @@
+import { problemOf } from "../documents/fhir/counts.ts";
 import { NOTE_EXTENSIONS } from "../documents/notes/note-format.ts";
 import { openBytes } from "../io/bytes.ts";
 import { type InputFile, listFiles, nameOf } from "../io/files.ts";
@@ -31,6 +32,7 @@ import { classifierReport, modelReport } from "../review/report/evaluation-repor
 import { assertSafeToWrite, OWNER_ONLY, toFile } from "./batch/destination.ts";
 import type { AnnotatorFlags } from "./options.ts";
 import { readSettings } from "./options.ts";
+import { printMessage, reportProblem } from "./terminal/exit.ts";
 import { colours, formatTable, print } from "./terminal/output.ts";
 import { type Progress, startProgress } from "./terminal/progress.ts";
 
@@ -63,9 +65,9 @@ const CONDITIONS_WITH_CORPUS = 4;
 
 export async function runEvaluation(paths: string[], flags: EvaluateFlags): Promise<void> {
   const inputs: Inputs = {
-    test: listFiles(paths, LABELLED_EXTENSIONS),
-    training: flags.train && listFiles(flags.train, LABELLED_EXTENSIONS),
-    corpus: flags.corpus && listFiles(flags.corpus, NOTE_EXTENSIONS),
+    test: listFiles(paths, LABELLED_EXTENSIONS, printMessage),
+    training: flags.train && listFiles(flags.train, LABELLED_EXTENSIONS, printMessage),
+    corpus: flags.corpus && listFiles(flags.corpus, NOTE_EXTENSIONS, printMessage),
   };
   const settings = [flags.model, flags.rules, flags.senses].flatMap((path) => (path ? [{ path }] : []));
   assertSafeToWrite(
@@ -140,9 +142,13 @@ async function scoreClassifiers(classifiers: ClassifierName[], inputs: Inputs, f
 
 async function* notesIn(files: InputFile[], progress: Progress): AsyncGenerator<string> {
   for (const { path } of files) {
-    for await (const { text } of readSiteNotes(openBytes(path), nameOf(path))) {
-      progress.advance(0);
-      yield text;
+    try {
+      for await (const { text } of readSiteNotes(openBytes(path), nameOf(path), { onProblem: reportProblem })) {
+        progress.advance(0);
+        yield text;
+      }
+    } catch (error) {
+      reportProblem(problemOf(error));
     }
   }
 }

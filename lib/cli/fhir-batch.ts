@@ -8,6 +8,7 @@ import type { Result } from "./batch/result.ts";
 import { runBatch } from "./batch/run-batch.ts";
 import type { Job } from "./batch/task.ts";
 import { withThreadsOption } from "./options.ts";
+import { printMessage } from "./terminal/exit.ts";
 
 export interface FhirBatchFlags {
   out?: string;
@@ -24,9 +25,14 @@ export function withFhirFiles(command: Command): Command {
 }
 
 /** Lists the inputs, once it is sure that neither their results nor `otherTargets` would overwrite one. */
-export function fhirFiles(command: Command, paths: string[], otherTargets: readonly string[] = []): InputFile[] {
+export function fhirFiles(
+  command: Command,
+  paths: string[],
+  otherTargets: readonly string[] = [],
+  onSkip: (message: string) => void = printMessage,
+): InputFile[] {
   const { out, model, rules } = command.opts<FhirBatchFlags & { model?: string; rules?: string }>();
-  const files = listFiles(paths, FHIR_EXTENSIONS);
+  const files = listFiles(paths, FHIR_EXTENSIONS, onSkip);
   if (out !== undefined && files.some(({ path }) => path === STANDARD_INPUT)) {
     command.error("error: --out needs files to name its results after; redirect standard output instead");
   }

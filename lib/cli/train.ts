@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { type Problem, problemOf } from "../documents/fhir/counts.ts";
 import type { NoteFileOptions } from "../documents/notes/note-file.ts";
 import { NOTE_EXTENSIONS } from "../documents/notes/note-format.ts";
 import { openBytes } from "../io/bytes.ts";
@@ -14,7 +15,7 @@ import { harvestConcepts, harvestLabelled, harvestLexicon } from "../learning/tr
 import { searchModel } from "../learning/training/site/search-model.ts";
 import { assertSafeToWrite, toFile } from "./batch/destination.ts";
 import { withExamples, withModelOption } from "./options.ts";
-import { EXIT, reportError } from "./terminal/exit.ts";
+import { EXIT, printMessage, reportProblem } from "./terminal/exit.ts";
 import { formatTable, percent, print } from "./terminal/output.ts";
 import { type Progress, startProgress } from "./terminal/progress.ts";
 
@@ -71,15 +72,12 @@ async function learn(files: TrainingFiles, flags: TrainFlags, progress: Progress
       yield chunk;
     }
   };
-  const passOver = (error: unknown): void => {
-    if (!(error instanceof InputError)) throw error;
+  const onProblem = (problem: Problem): void => {
     progress.stop();
-    reportError(error);
+    reportProblem(problem);
   };
-  const options: NoteFileOptions = {
-    allowRestricted: flags.allowRestricted,
-    onProblem: ({ message }) => passOver(new InputError(message)),
-  };
+  const passOver = (error: unknown): void => onProblem(problemOf(error));
+  const options: NoteFileOptions = { allowRestricted: flags.allowRestricted, onProblem };
   const base = await loadModel(flags.model);
   const harvest = new Harvest();
   const lexicons = await Promise.all(files.lexicons.map(({ path }) => openSiteLexicon(open(path), nameOf(path))));
@@ -98,9 +96,9 @@ async function train(flags: TrainFlags, command: Command): Promise<void> {
     command.error("error: give at least one of --notes, --labelled and --lexicon", { exitCode: EXIT.usage });
   }
   const files: TrainingFiles = {
-    notes: flags.notes ? listFiles(flags.notes, NOTE_EXTENSIONS) : [],
-    labelled: flags.labelled ? listFiles(flags.labelled, LABELLED_EXTENSIONS) : [],
-    lexicons: flags.lexicon ? listFiles(flags.lexicon) : [],
+    notes: flags.notes ? listFiles(flags.notes, NOTE_EXTENSIONS, printMessage) : [],
+    labelled: flags.labelled ? listFiles(flags.labelled, LABELLED_EXTENSIONS, printMessage) : [],
+    lexicons: flags.lexicon ? listFiles(flags.lexicon, undefined, printMessage) : [],
   };
   const inputs = Object.values(files).flat();
   assertSafeToWrite([...inputs, { path: STARTER_MODEL_PATH }], [flags.out]);

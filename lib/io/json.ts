@@ -15,6 +15,8 @@ function faultOffset(message: string, text: string): number {
 function describeFault(message: string, text: string): string {
   const content = text.trimEnd();
   if (content === "") return "it is empty";
+  if (/^\s*(?:```|~~~)/.test(content)) return "it has a Markdown fence; remove that line and the closing one";
+  if (/^\s*(?:\/[/*]|#)/.test(content)) return "it opens with a comment; remove that";
   const offset = faultOffset(message, text);
   if (offset >= content.length) return "it ends too early";
   if (text.startsWith("}\r{", offset - 2)) return "its lines end in CR alone; save it with LF or CRLF";

@@ -1,6 +1,6 @@
 import { InputError } from "./input-error.ts";
 
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 
 /** Set well above real notes. Input past a limit is refused before it costs time or memory. */
 export const LIMITS = {
@@ -16,6 +16,9 @@ export const LIMITS = {
   mentions: 500_000,
   /** The abbreviations in all narratives of one document or line. */
   documentMentions: 1_000_000,
+  /** The narratives of one note, and of one document or line. Each takes up a part of the marker, however empty. */
+  narratives: 10_000,
+  documentNarratives: 200_000,
   /** The elements of one XML document, or the elements and runs of text of an HTML one. */
   markupNodes: 2_000_000,
   /** The objects and arrays of one JSON document. */
@@ -25,8 +28,15 @@ export const LIMITS = {
   /** Sections within sections, and Bundles within Bundles. */
   resourceDepth: 100,
   pdfPages: 2000,
-  /** What a PDF's compressed streams, images aside, expand to. */
-  pdfExpandedBytes: 100 * MEGABYTE,
+  /** The processor time that one PDF may take, and how much more for each megabyte of the file. */
+  pdfSeconds: 3,
+  pdfSecondsPerMegabyte: 8,
+  /** What a PDF's streams may take up in memory once they are expanded. */
+  pdfMemoryBytes: 150 * MEGABYTE,
+  /** The body, headers, footers, footnotes and styles of a Word document. */
+  docxParts: 1000,
+  /** How often a selector of an HTML style sheet is tried on an element. */
+  styleMatches: 20_000_000,
 } as const;
 
 /** Thrown by the annotator as soon as it has found too many. */

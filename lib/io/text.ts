@@ -20,10 +20,17 @@ export function declaredEncoding(bytes: Buffer): string | undefined {
 const utf8 = new TextDecoder();
 const charsets = once(() => import("iconv-lite"));
 
+/** Windows programs seldom name their code page. UTF-8 that is only damaged still has characters of several bytes. */
+function isWindowsText(bytes: Uint8Array): boolean {
+  return !isUtf8(bytes) && !/[\x80-\ufffc]/.test(utf8.decode(bytes));
+}
+
 /** Decodes bytes in a declared charset, without the byte order mark. Returns undefined for an unknown charset. */
 export async function decodeText(bytes: Uint8Array, charset = "utf-8"): Promise<string | undefined> {
   const encoding = markedEncoding(bytes) ?? charset;
-  if (/^utf-?8$/i.test(encoding)) return utf8.decode(bytes);
+  if (/^(?:utf-?8|(?:us-)?ascii)$/i.test(encoding)) {
+    return (isWindowsText(bytes) ? new TextDecoder("windows-1252") : utf8).decode(bytes);
+  }
   // TextDecoder lacks code pages that notes come in, such as cp850 and cp932.
   const { default: iconv } = await charsets();
   return iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : undefined;

@@ -4,11 +4,14 @@ import { deflateSync } from "node:zlib";
 const CHARACTER_MAP = "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <7e> <0000> endbfchar";
 
 /** A PDF with one page for each content stream. */
-export function pdfOf(...contents: string[]): Buffer {
+export const pdfOf = (...contents: string[]): Buffer => pdfWith("", [], ...contents);
+
+/** `pageKeys` go into each page, and may refer to `more` objects, which are numbered from 100. */
+export function pdfWith(pageKeys: string, more: string[], ...contents: string[]): Buffer {
   const pages = contents.flatMap((content, index) => {
     const data = deflateSync(content).toString("latin1");
     return [
-      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * index} 0 R>>`,
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>/XObject<</X 100 0 R>>>>${pageKeys}/Contents ${5 + 2 * index} 0 R>>`,
       `<</Length ${data.length}/Filter/FlateDecode>>\nstream\n${data}\nendstream`,
     ];
   });
@@ -19,7 +22,9 @@ export function pdfOf(...contents: string[]): Buffer {
     ...pages,
     `<</Length ${CHARACTER_MAP.length}>>\nstream\n${CHARACTER_MAP}\nendstream`,
   ];
-  const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join("");
+  const body = [objects, more]
+    .flatMap((some, group) => some.map((object, index) => `${index + (group ? 100 : 1)} 0 obj\n${object}\nendobj\n`))
+    .join("");
   return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, "latin1");
 }
 

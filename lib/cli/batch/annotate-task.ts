@@ -1,7 +1,6 @@
 import type { Problem } from "../../documents/fhir/counts.ts";
 import { type AnnotatedPassage, annotatePassages, placeMentions } from "../../documents/narrative/narrative.ts";
-import { whyNotRead } from "../../documents/notes/narratives.ts";
-import { type FileNote, notesOfPiece } from "../../documents/notes/note-file.ts";
+import { type FileNote, notesOfPiece, problemWith } from "../../documents/notes/note-file.ts";
 import { MentionLimitError } from "../../io/limits.ts";
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
 import { expandText } from "../../language/annotate/expand-text.ts";
@@ -27,8 +26,11 @@ interface Answer {
   mentions: Abbreviation[];
 }
 
-function jsonLine({ note: { id, idJson = JSON.stringify(id) }, path }: Answer, member: string, value: unknown): string {
-  return `{"id":${idJson},${path && `"path":${JSON.stringify(path)},`}"${member}":${JSON.stringify(value)}}\n`;
+function jsonLine(
+  { note: { id, idJson = JSON.stringify(id) }, path }: Pick<Answer, "note" | "path">,
+  members: object,
+): string {
+  return `{"id":${idJson},${path && `"path":${JSON.stringify(path)},`}${JSON.stringify(members).slice(1)}\n`;
 }
 
 function expanded({ passages }: Answer): string {
@@ -46,9 +48,9 @@ async function printerFor({
       return ({ note, path, passages }) =>
         mentionTable(note.id + path.replace(/^\w+/, ""), passages, { colour, alternatives });
     case "json":
-      return (answer) => jsonLine(answer, "abbreviations", answer.mentions);
+      return (answer) => jsonLine(answer, { abbreviations: answer.mentions });
     case "expanded-json":
-      return (answer) => jsonLine(answer, "text", expanded(answer));
+      return (answer) => jsonLine(answer, { text: expanded(answer) });
     case "expanded":
       return (answer) => {
         // One narrative of a resource must not run into the next.
@@ -73,12 +75,16 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
     let output = "";
     let narratives = 0;
     for (const note of await notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
-      const { id, place, resource, documentType } = note;
+      const { place, resource, documentType } = note;
       narratives += note.narratives.length;
       for (const narrative of note.narratives) {
         if (narrative.outcome !== "read") {
-          // As with `enrich`, a resource may hold what is not meant to be read. A file that was given as a note may not.
-          onProblem({ severity: resource ? "warning" : "error", message: whyNotRead(id, narrative) });
+          // As with `enrich`, one bad narrative does not make a resource bad.
+          onProblem({ ...problemWith(note, narrative), ...(resource && { severity: "warning" }) });
+          // A program that sent a note waits for its answer.
+          if (job.format === "json" && !resource && narrative.outcome === "other-language") {
+            output += jsonLine({ note, path: "" }, { outcome: narrative.outcome, abbreviations: [] });
+          }
           continue;
         }
         const passages = annotatePassages(narrative, annotator, { alternatives, documentType });

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Piece } from "../../documents/fhir/pieces.ts";
 import { type ByteSource, openBytes } from "../../io/bytes.ts";
 import { type InputFile, nameOf, STANDARD_INPUT } from "../../io/files.ts";
-import { EXIT, printMessage } from "../terminal/exit.ts";
+import { printMessage, reportProblem } from "../terminal/exit.ts";
 import { type Progress, startProgress } from "../terminal/progress.ts";
 import type { Destination, Destinations } from "./destination.ts";
 import type { Result } from "./result.ts";
@@ -79,10 +79,9 @@ export async function runBatch(batch: Batch): Promise<void> {
   const add = (step: () => void | Promise<void>, bytes = 0): Promise<void> =>
     sequence.add(step, bytes, threads ? most : 0);
   const deliver = async (result: Result): Promise<void> => {
-    for (const { severity, message } of result.problems) {
+    for (const problem of result.problems) {
       progress?.stop();
-      printMessage(message);
-      if (severity === "error") process.exitCode = EXIT.badInput;
+      reportProblem(problem);
     }
     batch.onResult?.(result);
     if (result.bytes) await destination?.write(result.bytes);

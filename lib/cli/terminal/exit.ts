@@ -1,3 +1,4 @@
+import type { Problem } from "../../documents/fhir/counts.ts";
 import { fileError } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
 
@@ -15,6 +16,11 @@ export const EXIT = {
 
 export function printMessage(message: string): void {
   process.stderr.write(`longhand: ${message}\n`);
+}
+
+export function reportProblem({ severity, message }: Problem): void {
+  printMessage(message);
+  if (severity === "error") process.exitCode = EXIT.badInput;
 }
 
 /** Tells the user and sets the exit status. The command may go on with the rest of its input. */

@@ -24,12 +24,13 @@ export interface NarrativeOptions extends ReadOptions {
 /** https://hl7.org/fhir/R4/bundle.html#references */
 export function findBinary(url: string, note: FhirNote): HeldBinary | undefined {
   if (url.startsWith("#")) {
-    note.contained ??= new Map(
-      listOf(note.resource.contained)
+    const holder = note.container ?? note;
+    holder.contained ??= new Map(
+      listOf(holder.resource.contained)
         .filter(({ resourceType }) => resourceType === "Binary")
         .map((resource) => [resource.id, { resource }]),
     );
-    return note.contained.get(url.slice(1));
+    return holder.contained.get(url.slice(1));
   }
   const reference = withoutVersion(url).replace(/^\/(?=Binary\/)/, "");
   const base = note.fullUrl?.replace(/[^/]+\/[^/]+$/, "") ?? "";
@@ -43,7 +44,8 @@ export function findBinary(url: string, note: FhirNote): HeldBinary | undefined 
 /** A Binary knows its own type best, but a file store often answers `application/octet-stream`. */
 function mediaTypeOf(stated: MediaType | undefined, own: string | undefined): MediaType | undefined {
   const type = own === undefined ? undefined : parseMediaType(own);
-  return type?.format ? { format: type.format, charset: type.charset ?? stated?.charset } : (stated ?? type);
+  const isKnown = type?.format && (type.format !== "any" || !stated?.format);
+  return isKnown ? { format: type.format, charset: type.charset ?? stated?.charset } : (stated ?? type);
 }
 
 export async function readAttachment(
@@ -67,7 +69,7 @@ export async function readAttachment(
   if (binary) {
     binary.content ??= binaryContent(binary.resource);
     content = binary.content;
-  } else if (stated && !stated.format && !contentType?.includes("octet-stream")) content = "unsupported-type";
+  } else if (stated && !stated.format) content = "unsupported-type";
   else if (url.startsWith("#")) content = "not-found";
   else content = (await options.fetchAttachment?.(url, contentType)) ?? "not-fetched";
   if (typeof content === "string") return content;

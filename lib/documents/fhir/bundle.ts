@@ -1,7 +1,7 @@
 import { digestOf } from "../../io/digest.ts";
 import { type FhirObject, isObject, listOf, objectOf, stringOf } from "./elements.ts";
 import { DOCUMENT_SYSTEM } from "./extensions.ts";
-import { entriesOf } from "./notes.ts";
+import { containedIn, entriesOf } from "./notes.ts";
 import { type Change, editList, isEmptyPatch, type Patch } from "./patch.ts";
 
 /** What changes about a document Bundle's identity: members of the Bundle, and the Composition's `relatesTo`. */
@@ -67,9 +67,19 @@ export const restoreOriginal: IdentityRule = (document, composition) => {
   return { bundle: { identifier: { set: targets[index] } }, link: editList(composition.relatesTo, [index], []) };
 };
 
+function withContained(resource: FhirObject, notePatches: Map<object, Patch>): Patch {
+  const own = notePatches.get(resource) ?? {};
+  const contained: Patch = {};
+  containedIn(resource).forEach((inner, index) => {
+    const patch = notePatches.get(inner);
+    if (patch && !isEmptyPatch(patch)) contained[index] = { within: patch };
+  });
+  return isEmptyPatch(contained) ? own : { ...own, contained: { within: contained } };
+}
+
 /** Joins the patches of the notes in a resource into one for the whole, with what follows for each Bundle around them. */
 export function joinPatches(resource: FhirObject, notePatches: Map<object, Patch>, identityRule: IdentityRule): Patch {
-  if (resource.resourceType !== "Bundle") return notePatches.get(resource) ?? {};
+  if (resource.resourceType !== "Bundle") return withContained(resource, notePatches);
   const resources = entriesOf(resource).map((entry) => objectOf(entry.resource));
   const patches = resources.map((inner) => joinPatches(inner, notePatches, identityRule));
   const changed = !patches.every(isEmptyPatch);

@@ -31,8 +31,13 @@ export function isOwnTag(tag: unknown): boolean {
   return system === ENRICHED_TAG.system && code === ENRICHED_TAG.code;
 }
 
+/** Neither a FHIR string nor XML may hold a control character. U+001E is Word's non-breaking hyphen. */
+function writable(text: string): string {
+  return text.replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, (bad) => (bad === "\x1e" ? "-" : " "));
+}
+
 function senseParts({ expansion, cui, confidence }: Reading): Extension[] {
-  const parts: Extension[] = [{ url: "expansion", valueString: expansion }];
+  const parts: Extension[] = [{ url: "expansion", valueString: writable(expansion) }];
   if (cui) parts.push({ url: "concept", valueCoding: { system: UMLS_SYSTEM, code: cui } });
   parts.push({ url: "confidence", valueDecimal: confidence });
   return parts;
@@ -41,7 +46,7 @@ function senseParts({ expansion, cui, confidence }: Reading): Extension[] {
 /** Everything but the path and spans. An uncertain mention asserts no sense, for readers who ignore confidence. */
 function meaningParts(mention: Abbreviation & Reading): Extension[] {
   const parts: Extension[] = [
-    { url: "text", valueString: mention.text },
+    { url: "text", valueString: writable(mention.text) },
     { url: "status", valueCode: mention.status },
   ];
   if (mention.status === "resolved") parts.push(...senseParts(mention));

@@ -17,6 +17,8 @@ export interface FhirNote {
   fullUrl?: string;
   /** Innermost first. */
   bundles: EnclosingBundle[];
+  /** The resource that this one is `contained` in. */
+  container?: FhirNote;
   /** Worked out when first needed: its contained Binaries by id, and whether it is restricted. */
   contained?: Map<unknown, HeldBinary>;
   isRestricted?: boolean;
@@ -47,12 +49,25 @@ export function entriesOf(resource: FhirObject): FhirObject[] {
   return resource.resourceType === "Bundle" && Array.isArray(resource.entry) ? listOf(resource.entry) : [];
 }
 
-/** Every resource of a note's type, whether it is the root or in Bundles at any depth. */
+export function containedIn({ contained }: FhirObject): FhirObject[] {
+  return Array.isArray(contained) ? listOf(contained) : [];
+}
+
+/** The notes that have an identity of their own, by which a server knows them. */
 export function findNotes(root: object): FhirNote[] {
+  return findAllNotes(root).filter(({ container }) => !container);
+}
+
+/** Every resource of a note's type, whether it is the root, in Bundles at any depth, or contained in one of those. */
+export function findAllNotes(root: object): FhirNote[] {
   const notes: FhirNote[] = [];
   const visit = (found: FhirNote): void => {
     const { resource, place } = found;
     if ((NOTE_TYPES as readonly unknown[]).includes(resource.resourceType)) notes.push(found);
+    if (found.container) return;
+    containedIn(resource).forEach((inner, index) => {
+      visit({ ...found, resource: inner, place: `${place}.contained[${index}]`, container: found });
+    });
     const entries = entriesOf(resource);
     if (entries.length === 0) return;
     if (found.bundles.length >= LIMITS.resourceDepth) {
@@ -105,9 +120,10 @@ export function narrativeElements(note: FhirObject): NarrativeElement[] {
   return elements;
 }
 
-/** `Type/id`, if the note has an id. */
-export function referenceTo({ resource: { resourceType, id } }: FhirNote): string | undefined {
-  return stringOf(id) && `${resourceType}/${id}`;
+/** `Type/id`, if the note has an id, or `Type/id#id` for a contained one. */
+export function referenceTo({ resource: { resourceType, id }, container }: FhirNote): string | undefined {
+  const outer = container && referenceTo(container);
+  return stringOf(id) && (container ? outer && `${outer}#${id}` : `${resourceType}/${id}`);
 }
 
 /** The kind of note, in words. */
@@ -135,12 +151,14 @@ export function documentOf(note: FhirNote): FhirObject {
 }
 
 /** A `urn:uuid` or contained reference is new in each document, so the Patient that it points to says who is meant. */
-export function whoIsMeant({ resource, bundles }: FhirNote): string | undefined {
+export function whoIsMeant({ resource, bundles, container }: FhirNote): string | undefined {
+  if (container && !patientOf(resource)) return whoIsMeant(container);
   const reference = patientOf(resource) ?? stringOf(objectOf(listOf(resource.subject)[0]).display);
   if (!reference || !/^(?:urn:|#)/.test(reference)) return reference;
   const entry = bundles.flatMap(({ bundle }) => entriesOf(bundle)).find(({ fullUrl }) => fullUrl === reference);
   const patient: FhirObject =
-    listOf(resource.contained).find(({ id }) => `#${id}` === reference) ?? objectOf(entry?.resource);
+    listOf((container?.resource ?? resource).contained).find(({ id }) => `#${id}` === reference) ??
+    objectOf(entry?.resource);
   const identifier = listOf(patient.identifier).find(({ value }) => stringOf(value));
   if (identifier) return patientOf({ subject: { identifier } });
   return patient.name ? JSON.stringify([patient.name, patient.birthDate]) : reference;

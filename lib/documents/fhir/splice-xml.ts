@@ -47,7 +47,7 @@ function planSplices(source: string, parent: XmlElement, patch: Patch, indent: s
   for (const [name, change] of changes) {
     const named = childElements(parent, name);
     if ("within" in change) {
-      const items = name === "entry" ? Object.entries(change.within) : [["0", change] as const];
+      const items = name === "entry" || name === "contained" ? Object.entries(change.within) : [["0", change] as const];
       for (const [index, item] of items) {
         if ("within" in item) planSplices(source, unwrap(named[Number(index)]), item.within, indent, splices);
       }

@@ -2,7 +2,7 @@ import { joinPatches, restoreOriginal } from "./bundle.ts";
 import { emptyCounts } from "./counts.ts";
 import { type FhirObject, objectOf } from "./elements.ts";
 import { isOwnExtension, isOwnTag } from "./extensions.ts";
-import { findNotes } from "./notes.ts";
+import { findAllNotes } from "./notes.ts";
 import { applyPatch, editList, isEmptyPatch, type Patch } from "./patch.ts";
 import type { Plan } from "./rewrite.ts";
 
@@ -30,7 +30,7 @@ function stripNote(note: FhirObject): Patch {
 
 /** Removes Longhand's extensions and tag from a resource or Bundle. The argument is not modified. */
 export function stripResource<T extends object>(resource: T): StripResult<T> {
-  const patches = new Map(findNotes(resource).map((note) => [note.resource, stripNote(note.resource)]));
+  const patches = new Map(findAllNotes(resource).map((note) => [note.resource, stripNote(note.resource)]));
   const patch = joinPatches(resource as FhirObject, patches, restoreOriginal);
   const changed = !isEmptyPatch(patch);
   const counts = {

@@ -3,7 +3,7 @@ import { childElements, type XmlElement } from "../../io/xml.ts";
 import { type FhirObject, isObject } from "./elements.ts";
 
 /** Without a schema, only the lists that a patch can edit are known. Others show when they repeat. */
-const LISTS = new Set(["entry", "extension", "tag", "relatesTo"]);
+const LISTS = new Set(["entry", "contained", "extension", "tag", "relatesTo"]);
 
 /** The resource that `<resource>` or `<contained>` wraps, or else the element itself. Only types are capitalised. */
 export function unwrap(element: XmlElement): XmlElement {

@@ -1,14 +1,14 @@
 import { inflateRawSync, unzipSync } from "node:zlib";
-import { InputError } from "../../io/input-error.ts";
 import { LIMITS } from "../../io/limits.ts";
-import { childElements, parseXml, textContent, XmlDepthError, type XmlElement, XmlSizeError } from "../../io/xml.ts";
+import { childElements, textContent, type XmlElement } from "../../io/xml.ts";
 import { decodeBase64 } from "./base64.ts";
 import type { MediaType, ReadOptions } from "./format.ts";
 import { parseMediaType } from "./format.ts";
-import { readHtml } from "./html.ts";
+import { readHtml } from "./html/html.ts";
 import { MarkupText } from "./markup-text.ts";
 import { isOtherLanguage, type Narrative } from "./narrative.ts";
 import type { NotRead } from "./outcome.ts";
+import { readXml } from "./xml.ts";
 
 /** CDA R2 §4.3.5, the narrative block: the elements that can stand inside a word. */
 const INLINE = new Set(["content", "linkHtml", "sub", "sup"]);
@@ -24,16 +24,16 @@ function holdsRestricted(element: XmlElement): boolean {
   return childElements(element).some(holdsRestricted);
 }
 
-function addNarrativeBlock(element: XmlElement, text: MarkupText): void {
-  if (element.attributes.revised === "delete") {
+function addNarrativeBlock(element: XmlElement, text: MarkupText, isRaised = false): void {
+  if (element.attributes.revised === "delete" || /strike|line-?through/i.test(element.attributes.styleCode ?? "")) {
     text.skip(textContent(element));
     return;
   }
   const boundary = INLINE.has(element.name) ? undefined : /^t[dh]$/.test(element.name) ? "\t" : "\n";
   if (boundary) text.separate(boundary);
   for (const child of element.children) {
-    if (typeof child === "string") text.add(child);
-    else addNarrativeBlock(child, text);
+    if (typeof child === "string") text.add({ text: child, isRaised });
+    else addNarrativeBlock(child, text, isRaised || child.name === "sup");
   }
   if (boundary) text.separate(boundary);
 }
@@ -82,8 +82,6 @@ async function readNonXmlBody(body: XmlElement, read: BodyReader): Promise<Narra
   if (data.trim() === "") return childElements(element, "reference").length > 0 ? "not-fetched" : "no-content";
   const { mediaType = "text/plain", representation, compression, charset } = element.attributes;
   const type = parseMediaType(mediaType);
-  // CDA forbids XML here, and following it would let documents nest without end.
-  if (type.format === "xml") return "unsupported-type";
   if (representation !== "B64") return read(Buffer.from(data), { ...type, charset: "utf-8" });
   const decoded = decodeBase64(data);
   if (!decoded) return "bad-base64";
@@ -98,14 +96,8 @@ export async function readCda(
   readBody: BodyReader,
 ): Promise<Narrative | NotRead> {
   if (!/^\s*</.test(source)) return "wrong-type";
-  let root: XmlElement;
-  try {
-    root = parseXml(source, "attachment");
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    if (error instanceof XmlSizeError) return "too-large";
-    return error instanceof XmlDepthError ? "too-deep" : "malformed";
-  }
+  const root = readXml(source);
+  if (typeof root === "string") return root;
   if (root.name === "html" || root.name === "div") return readHtml(source, "xhtml");
   if (!CONTEXTS.has(root.name) && root.name !== "component") return "unsupported-type";
   if (!options.allowRestricted && holdsRestricted(root)) return "restricted";

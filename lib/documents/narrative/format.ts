@@ -1,10 +1,10 @@
 import { parse as parseContentType } from "content-type";
 
-export type Format = "plain" | "html" | "xhtml" | "xml" | "rtf" | "pdf";
+export type Format = "plain" | "html" | "xhtml" | "xml" | "rtf" | "pdf" | "docx";
 
 export interface MediaType {
-  /** Absent for a type that is not read. */
-  format?: Format;
+  /** Absent for a type that is not read. `any` for one that leaves it to the content. */
+  format?: Format | "any";
   charset?: string;
 }
 
@@ -12,6 +12,8 @@ export interface ReadOptions {
   /** Also read text that is labelled restricted or very restricted. */
   allowRestricted?: boolean;
 }
+
+export const DOCX_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 
 const FORMATS = new Map<string, Format>([
   ["text/plain", "plain"],
@@ -30,16 +32,29 @@ const FORMATS = new Map<string, Format>([
   ["application/rtf", "rtf"],
   ["application/x-rtf", "rtf"],
   ["application/pdf", "pdf"],
+  [DOCX_TYPE, "docx"],
 ]);
+
+/** Types that say nothing, or that are put on several formats: `application/msword` is often RTF. */
+const VAGUE_TYPE =
+  /octet-stream$|^(?:text|application)\/(?:x-)?(?:richtext|enriched|msword|vnd\.ms-word.*|docx?|te?xt|plain|ascii|pdf|rtf|html|binary|unknown|download)$/;
+/** https://www.iana.org/assignments/media-types. What is none, such as `ASCII Text` or `plain/text`, says nothing either. */
+const MEDIA_TYPE = /^(?:application|audio|font|haptics|image|message|model|multipart|text|video)\/\S+$/;
 
 export function parseMediaType(contentType: string): MediaType {
   const { type, parameters } = parseContentType(contentType);
-  return { format: FORMATS.get(type), charset: parameters.charset || undefined };
+  const format = FORMATS.get(type) ?? (VAGUE_TYPE.test(type) || !MEDIA_TYPE.test(type) ? "any" : undefined);
+  return { format, charset: parameters.charset || undefined };
 }
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these open gzip, zip and JPEG files, and NUL is in most others
+export const NOT_TEXT = /^(?:\x1f[‹\ufffd]|PK\x03\x04|ÿØÿ)|\0[^\0]/;
 
 const SIGNATURES: [RegExp, Format][] = [
   [/^\s*\{\\rtf/, "rtf"],
   [/^\s*%PDF-/, "pdf"],
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these open a zip file
+  [/^PK\x03\x04/, "docx"],
   [/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])/i, "html"],
   [/^\s*(?:<\?xml|(?:<!--.*-->\s*)?<(?:\w+:)?ClinicalDocument)/is, "xml"],
 ];
@@ -47,4 +62,15 @@ const SIGNATURES: [RegExp, Format][] = [
 /** The format that content declares by how it opens. Plain text declares none. */
 export function signatureOf(opening: string): Format | undefined {
   return SIGNATURES.find(([pattern]) => pattern.test(opening))?.[1];
+}
+
+const PROLOGUE = /^\s*(?:<\?[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*/s;
+const CDA_FRAGMENT =
+  /^<(?:\w+:)?(?:structuredBody|nonXMLBody|component|section(?=[^>]*urn:hl7-org:v3|[\s>].*<(?:\w+:)?(?:templateId|text)[\s>]))[\s>]/s;
+const HTML_FRAGMENT = /^<(?:head|meta|style|body|article|section|div|p|h[1-6]|table|[ou]l)[\s>]/i;
+
+/** The same for content that has no type to go by, which may also be a part of a CDA or HTML document. */
+export function apparentFormatOf(opening: string): Format | undefined {
+  const markup = opening.replace(PROLOGUE, "");
+  return CDA_FRAGMENT.test(markup) ? "xml" : HTML_FRAGMENT.test(markup) ? "html" : signatureOf(opening);
 }

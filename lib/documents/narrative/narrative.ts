@@ -1,15 +1,20 @@
 import { LIMITS, MentionLimitError } from "../../io/limits.ts";
 import type { Abbreviation, AnnotateOptions, Annotator } from "../../language/annotate/abbreviation.ts";
+import { countBelow } from "../../language/text/count-below.ts";
 import type { Span } from "../../language/text/span.ts";
-import { countBelow } from "./offsets.ts";
 import type { NotRead } from "./outcome.ts";
+
+interface Anchor {
+  inPassage: number;
+  inNarrative: number;
+}
 
 /** A stretch of a narrative as a person reads it: blocks and cells are set apart, and hidden text is left out. */
 export interface Passage {
   text: string;
   section?: string;
   /** Where runs of the passage stand in the narrative's text, in order. Absent when the two are the same. */
-  anchors?: { inPassage: number; inNarrative: number }[];
+  anchors?: Anchor[];
 }
 
 /** A passage with its mentions, whose offsets index the passage's own text. */
@@ -47,9 +52,10 @@ export function annotatePassages(
   }
 }
 
-function shifted<T extends Span>(span: T, shift: number): T {
-  return { ...span, start: span.start + shift, end: span.end + shift };
-}
+const shiftOf = (anchor: Anchor | undefined): number => (anchor ? anchor.inNarrative - anchor.inPassage : 0);
+
+/** A form that was wrapped at its own hyphen or slash. */
+const WRAPPED = /^\S+[-/]\s+\S+$/;
 
 /** A passage's span in the narrative's text. Undefined across blocks or cells, where the narrative has no such text. */
 export function placeInNarrative<T extends Span>(
@@ -58,16 +64,21 @@ export function placeInNarrative<T extends Span>(
   span: T,
 ): T | undefined {
   if (!anchors) return span;
-  const anchor = anchors[countBelow(anchors.length, (at) => anchors[at].inPassage <= span.start) - 1];
-  const place = shifted(span, anchor ? anchor.inNarrative - anchor.inPassage : 0);
-  return narrative.text.startsWith(text.slice(span.start, span.end), place.start) ? place : undefined;
+  const [first, last] = [span.start, span.end - 1].map(
+    (offset) => anchors[countBelow(anchors.length, (at) => anchors[at].inPassage <= offset) - 1],
+  );
+  const place = { ...span, start: span.start + shiftOf(first), end: span.end + shiftOf(last) };
+  if (first === last) return place;
+  const [seen, written] = [text.slice(span.start, span.end), narrative.text.slice(place.start, place.end)];
+  const isWrapped = WRAPPED.test(seen) && seen.replace(/\s/g, "") === written.replace(/\s/g, "");
+  return isWrapped || seen === written ? place : undefined;
 }
 
 /** The reverse. Undefined for a place in another of the narrative's passages. */
 export function placeInPassage({ text, anchors }: Passage, place: Span): Span | undefined {
   if (!anchors) return place;
   const anchor = anchors.findLast(({ inNarrative }) => inNarrative <= place.start);
-  const span = anchor && shifted(place, anchor.inPassage - anchor.inNarrative);
+  const span = anchor && { start: place.start - shiftOf(anchor), end: place.end - shiftOf(anchor) };
   return span && span.end <= text.length ? span : undefined;
 }
 
@@ -75,6 +86,10 @@ export function placeInPassage({ text, anchors }: Passage, place: Span): Span | 
 export function placeMentions(narrative: Narrative, passages: readonly AnnotatedPassage[]): Abbreviation[] {
   if (passages.length === 1 && !passages[0].anchors) return passages[0].mentions;
   return passages.flatMap((passage) =>
-    passage.mentions.flatMap((mention) => placeInNarrative(narrative, passage, mention) ?? []),
+    passage.mentions.flatMap((mention) => {
+      const placed = placeInNarrative(narrative, passage, mention);
+      // A symbol font draws other characters than are written.
+      return placed ? Object.assign(placed, { text: narrative.text.slice(placed.start, placed.end) }) : [];
+    }),
   );
 }

@@ -1,5 +1,7 @@
 /** FHIR offsets count Unicode code points. JavaScript counts UTF-16 units, two for an emoji. */
 
+import { countBelow } from "../../language/text/count-below.ts";
+
 const SURROGATE_PAIRS = /[\ud800-\udbff][\udc00-\udfff]/g;
 
 /** Where each character of two units starts. */
@@ -7,17 +9,6 @@ function pairStarts(text: string): number[] {
   const starts: number[] = [];
   while (SURROGATE_PAIRS.test(text)) starts.push(SURROGATE_PAIRS.lastIndex - 2);
   return starts;
-}
-
-/** A binary search: how many items at the start of an ordered list are below some limit. */
-export function countBelow(length: number, isBelow: (index: number) => boolean): number {
-  let low = 0;
-  for (let high = length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (isBelow(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Converts UTF-16 offsets in a text to code points. */

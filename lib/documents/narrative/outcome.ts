@@ -2,7 +2,7 @@
 export const OUTCOMES = {
   read: "the text was read",
   restricted: "the text is labelled restricted, or is guarded more tightly than the note",
-  "other-language": "the text is declared to be in a language other than English",
+  "other-language": "the text is in a language other than English",
   "no-content": "there is neither text, data nor a URL",
   "not-fetched": "the text is behind a URL or reference that was not fetched",
   "not-found": "nothing exists at the attachment's URL",
@@ -15,8 +15,8 @@ export const OUTCOMES = {
   "wrong-type": "the content is not what its content type says",
   malformed: "the content is damaged or not well-formed",
   encrypted: "the PDF needs a password",
-  "no-text": "the PDF has no text layer",
-  "too-large": "the content is past a size limit",
+  "no-text": "the PDF or Word document has no text, as with a scan",
+  "too-large": "the content is past a limit on its size, or on the time and memory that a PDF may take",
   "too-deep": "the content is past the nesting limit",
   "write-limit": "the annotations would take the resource past the server's write limit",
 } as const;

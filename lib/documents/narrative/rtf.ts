@@ -1,8 +1,10 @@
 /** The text of a Rich Text Format document, after Microsoft's specification, version 1.9.1. */
 import { LIMITS } from "../../io/limits.ts";
 import { decodeText } from "../../io/text.ts";
-import { type Narrative, plainNarrative } from "./narrative.ts";
+import { narrativeOfRuns, type Run } from "./markup-text.ts";
+import type { Narrative } from "./narrative.ts";
 import type { NotRead } from "./outcome.ts";
+import { drawnIn, type SymbolFont, symbolFontNamed, symbolOfField } from "./symbol-fonts.ts";
 
 /** Destinations that hold no body text. Newer ones announce themselves with `\*`. */
 const UNREAD_DESTINATIONS = new Set(
@@ -30,41 +32,56 @@ const ASIDES = /^(?:(?:header|footer)[lrf]?|footnote)$/;
 
 /** A font's `\fcharset` to its code page. Other fonts use the document's. */
 const CODE_PAGES: Record<number, number | undefined> = {
-  ...{ 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258 },
+  ...{ 77: 10000, 254: 437, 255: 850, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258 },
   ...{ 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250 },
 };
 
+/** The code pages that `\mac`, `\pc` and `\pca` stand for. */
+const CHARACTER_SETS = new Map(Object.entries({ mac: 10000, pc: 437, pca: 850 }));
+
+/** The code pages that go by a name. */
+const CHARSETS: Record<number, string | undefined> = {
+  ...{ 10000: "macintosh", 10006: "macgreek", 10007: "maccyrillic", 10010: "macromania", 10029: "maccenteuro" },
+  ...{ 10079: "maciceland", 10081: "macturkish", 10082: "maccroatian", 65001: "utf-8" },
+};
+
+/** Of a field's instruction or a font's name, no more than this can matter. */
+const LONGEST_NAME = 200;
+
 interface Group {
+  /** The unread destination whose text is still looked at. */
+  destination?: "fonttbl" | "fldinst";
+  /** Shared by the groups of one field. */
+  field?: { instruction: string; isShown?: boolean };
+  raised: boolean;
   unread: boolean;
   aside: boolean;
   hidden: boolean;
   deleted: boolean;
   struck: boolean;
-  font: number;
+  /** Absent for the document's default font. */
+  font?: number;
   /** How many characters follow `\uN` for readers that know no Unicode. */
   fallbackLength: number;
 }
 
 /** Text, or bytes (as Latin-1) that await their code page. */
-interface Run {
-  text: string;
+interface RawRun extends Run {
   codePage?: number;
+  font?: SymbolFont;
 }
 
+const PLAIN = { hidden: false, deleted: false, struck: false, raised: false, font: undefined };
+
 class RtfReader {
-  readonly runs: Run[] = [];
+  readonly runs: RawRun[] = [];
   readonly outer: Group[] = [];
   length = 0;
-  #group: Group = {
-    unread: false,
-    aside: false,
-    hidden: false,
-    deleted: false,
-    struck: false,
-    font: 0,
-    fallbackLength: 1,
-  };
+  #group: Group = { ...PLAIN, unread: false, aside: false, fallbackLength: 1 };
   readonly #fontCodePages = new Map<number, number | undefined>();
+  readonly #fontNames = new Map<number, string>();
+  readonly #symbolFonts = new Map<number, SymbolFont | undefined>();
+  #defaultFont = 0;
   #codePage = 1252;
   #fallbackLeft = 0;
 
@@ -77,59 +94,95 @@ class RtfReader {
   close(): void {
     this.#fallbackLeft = 0;
     if (this.#group.aside) this.#write("\n");
+    const { field } = this.#group;
     this.#group = this.outer.pop() ?? this.#group;
+    if (field && this.#group.field === field && !this.#group.destination && !field.isShown) this.#showSymbol(field);
   }
 
   bytes(text: string): void {
-    this.#write(text, this.#fontCodePages.get(this.#group.font) ?? this.#codePage);
+    const { destination, field } = this.#group;
+    const font = this.#font;
+    if (destination === "fonttbl") {
+      const name = ((this.#fontNames.get(font) ?? "") + text).slice(0, LONGEST_NAME);
+      this.#fontNames.set(font, name);
+      this.#symbolFonts.set(font, symbolFontNamed(name));
+    } else if (destination && field) field.instruction = (field.instruction + text).slice(0, LONGEST_NAME);
+    this.#write(text, this.#fontCodePages.get(font) ?? this.#codePage, this.#symbolFonts.get(font));
   }
 
   control(word: string, parameter: number | undefined): void {
     const group = this.#group;
     const character = CHARACTERS.get(word);
-    if (character) this.#write(character);
-    else if (UNREAD_DESTINATIONS.has(word)) group.unread = true;
+    if (character && group.destination) this.bytes(character);
+    else if (character) this.#write(character);
+    else if (UNREAD_DESTINATIONS.has(word)) {
+      group.unread = true;
+      group.destination = word === "fonttbl" || word === "fldinst" ? word : undefined;
+    } else if (word === "field") group.field = { instruction: "" };
     else if (word === "u") {
       this.#fallbackLeft = 0;
-      this.#write(String.fromCharCode(parameter ?? 0xfffd));
+      this.#write(String.fromCharCode(parameter ?? 0xfffd), undefined, this.#symbolFonts.get(this.#font));
       this.#fallbackLeft = group.fallbackLength;
     } else if (word === "uc") group.fallbackLength = Math.max(0, parameter ?? 1);
     else if (word === "f") group.font = parameter ?? 0;
-    else if (word === "fcharset") this.#fontCodePages.set(group.font, CODE_PAGES[parameter ?? 0]);
+    else if (word === "fcharset") this.#fontCodePages.set(this.#font, CODE_PAGES[parameter ?? 0]);
+    else if (word === "deff") this.#defaultFont = parameter ?? 0;
+    else if (CHARACTER_SETS.has(word)) this.#codePage = CHARACTER_SETS.get(word) ?? this.#codePage;
+    else if (word === "super" || word === "up") group.raised = parameter !== 0;
+    else if (word === "nosupersub" || word === "sub" || word === "dn") group.raised = false;
     else if (word === "ansicpg") this.#codePage = parameter || 1252;
     else if (word === "v") group.hidden = parameter !== 0;
     else if (word === "deleted") group.deleted = parameter !== 0;
     else if (word === "strike" || word === "striked") group.struck = parameter !== 0;
-    else if (word === "plain") Object.assign(group, { hidden: false, deleted: false, struck: false, font: 0 });
+    else if (word === "plain") Object.assign(group, PLAIN);
     else if (ASIDES.test(word)) {
       group.aside = true;
       this.#write("\n");
     }
   }
 
-  #write(written: string, codePage?: number): void {
+  get #font(): number {
+    return this.#group.font ?? this.#defaultFont;
+  }
+
+  /** A SYMBOL field has its character in the instruction. Its result is empty, or the same again. */
+  #showSymbol(field: NonNullable<Group["field"]>): void {
+    const symbol = symbolOfField(field.instruction, this.#symbolFonts.get(this.#font));
+    // A bullet was never misread, and leaving it out keeps the digests of such documents.
+    if (symbol === undefined || symbol === "·") return;
+    this.#write(symbol);
+    field.isShown = true;
+  }
+
+  #write(written: string, codePage?: number, font?: SymbolFont): void {
     const text = written.slice(this.#fallbackLeft);
     this.#fallbackLeft -= written.length - text.length;
-    const { unread, hidden, deleted, struck } = this.#group;
-    if (unread || hidden || deleted || struck) return;
+    const { unread, hidden, deleted, struck, raised, field } = this.#group;
+    if (unread || hidden || deleted || struck || field?.isShown) return;
+    const isBreak = text === "\n" || text === "\t";
+    const isRaised = raised && !isBreak;
     const last = this.runs.at(-1);
     this.length += text.length;
     // The two bytes of one character can be written apart, so neighbours are decoded together.
-    if (last && (last.codePage === codePage || text === "\n" || text === "\t")) last.text += text;
-    else this.runs.push({ text, codePage });
+    const isAlike = isBreak || (last?.codePage === codePage && last?.font === font);
+    if (last?.isRaised === isRaised && isAlike) last.text += text;
+    else this.runs.push({ text, codePage, font, isRaised });
   }
 }
 
-async function decodeRuns(runs: Run[]): Promise<Narrative | NotRead> {
-  let text = "";
-  for (const run of runs) {
-    const needsDecoding = run.codePage !== undefined && /[\x80-\xff]/.test(run.text);
-    const charset = run.codePage === 65001 ? "utf-8" : `cp${run.codePage}`;
-    const decoded = needsDecoding ? await decodeText(Buffer.from(run.text, "latin1"), charset) : run.text;
-    if (decoded === undefined) return "unsupported-charset";
-    text += decoded;
+async function decodeRuns(raw: RawRun[]): Promise<Narrative | NotRead> {
+  const runs: Run[] = [];
+  for (const { text: written, codePage, font, isRaised } of raw) {
+    const needsDecoding = codePage !== undefined && font !== "Symbol" && /[\x80-\xff]/.test(written);
+    const text = needsDecoding
+      ? await decodeText(Buffer.from(written, "latin1"), CHARSETS[codePage] ?? `cp${codePage}`)
+      : written;
+    if (text === undefined) return "unsupported-charset";
+    // Symbol has letters and signs, which are text. The other fonts have bullets and boxes, which are only seen.
+    if (font === "Symbol") runs.push({ text: drawnIn(font, text), isRaised });
+    else runs.push({ text, drawn: font && drawnIn(font, text), isRaised });
   }
-  return plainNarrative(text);
+  return narrativeOfRuns(runs);
 }
 
 /** Hidden, deleted and struck-out text is left out. A paragraph or row ends in a line feed, a cell in a tab. */

@@ -15,15 +15,15 @@ import {
   isOwnTag,
   type NarrativeOutcome,
 } from "../fhir/extensions.ts";
-import { documentTypeOf, type FhirNote, findNotes, isNote, referenceTo } from "../fhir/notes.ts";
+import { documentTypeOf, type FhirNote, findAllNotes, isNote, referenceTo } from "../fhir/notes.ts";
 import { applyPatch, editList, isEmptyPatch, type Patch } from "../fhir/patch.ts";
 import type { Plan } from "../fhir/rewrite.ts";
 import { assertResource } from "../fhir/source.ts";
 import { indexesWhere, stripResource } from "../fhir/strip.ts";
 import { type AnnotatedPassage, annotatePassages, placeMentions } from "../narrative/narrative.ts";
-import type { NotRead } from "../narrative/outcome.ts";
 import { FAULTS } from "../narrative/outcome.ts";
-import { narrativesOf, whyNotRead } from "./narratives.ts";
+import { Allowance } from "./allowance.ts";
+import { whyNotRead } from "./narratives.ts";
 
 export interface EnrichOptions extends NarrativeOptions {
   annotator: Annotator;
@@ -68,12 +68,6 @@ interface Annotations {
   narratives: NarrativeOutcome[];
 }
 
-/** What the narratives of one document may still use. */
-interface Allowance {
-  text: number;
-  mentions: number;
-}
-
 async function annotateNote(
   note: FhirNote,
   options: EnrichOptions,
@@ -84,15 +78,13 @@ async function annotateNote(
   const narratives: NarrativeOutcome[] = [];
   const read = new Map<string, AnnotatedPassage[]>();
   const documentType = documentTypeOf(note.resource);
-  const isSpent = (): NotRead | undefined => (left.text > 0 && left.mentions > 0 ? undefined : "too-large");
-  for await (const narrative of narrativesOf(note, options, isSpent)) {
+  for await (const narrative of left.narrativesOf(note, options)) {
     if (narrative.outcome !== "read") {
       narratives.push(narrative);
       continue;
     }
     const { path } = narrative;
     const digest = digestOf(narrative.text);
-    left.text -= narrative.text.length;
     const passages = annotatePassages(narrative, options.annotator, { alternatives: "uncertain", documentType });
     if (passages === "too-large") {
       left.mentions -= LIMITS.mentions;
@@ -164,8 +156,9 @@ export async function planEnrichment(resource: object, options: EnrichOptions): 
   const problems: Problem[] = [];
   const notes: NoteOutcome[] = [];
   const patches = new Map<object, Patch>();
-  const left: Allowance = { text: LIMITS.documentTextLength, mentions: LIMITS.documentMentions };
-  for (const note of findNotes(resource)) {
+  const found = findAllNotes(resource);
+  const left = new Allowance(found);
+  for (const note of found) {
     const { place, resource: target } = note;
     if (!isNote(target)) {
       // A report that lost its narrative must not keep words from it.

@@ -2,6 +2,7 @@ import { type NarrativeOptions, readAttachment } from "../fhir/attachment.ts";
 import { isObject, objectOf, stringOf } from "../fhir/elements.ts";
 import { documentOf, type FhirNote, type NarrativeElement, narrativeElements } from "../fhir/notes.ts";
 import { isRestricted } from "../fhir/security.ts";
+import { countEnglishWords, isForeignText } from "../narrative/language.ts";
 import type { Passage } from "../narrative/narrative.ts";
 import { isOtherLanguage, type Narrative, plainNarrative } from "../narrative/narrative.ts";
 import type { NotRead } from "../narrative/outcome.ts";
@@ -22,12 +23,11 @@ async function readElement(
   note: FhirNote,
   options: NarrativeOptions,
 ): Promise<Narrative | NotRead> {
-  if (!options.allowRestricted && isRestricted(note)) return "restricted";
+  if (!options.allowRestricted && [note, note.container].some((one) => one && isRestricted(one))) return "restricted";
   if (element.kind === "too-deep") return "too-deep";
   const ownLanguage = element.kind === "attachment" ? stringOf(objectOf(element.attachment).language) : undefined;
-  if (isOtherLanguage(ownLanguage ?? stringOf(note.resource.language) ?? stringOf(documentOf(note).language))) {
-    return "other-language";
-  }
+  const declared = note.resource.language ?? note.container?.resource.language ?? documentOf(note).language;
+  if (isOtherLanguage(ownLanguage ?? stringOf(declared))) return "other-language";
   const content = element.kind === "attachment" ? element.attachment : element.value;
   if (content === undefined || content === null) return "no-content";
   if (element.kind === "attachment") return isObject(content) ? readAttachment(content, note, options) : "malformed";
@@ -36,18 +36,42 @@ async function readElement(
   return (await READERS.html()).readHtml(content, "xhtml");
 }
 
+export interface WalkOptions extends NarrativeOptions {
+  /** Also gives text that turns out not to be English, for those who look for what was once made of it. */
+  anyLanguage?: boolean;
+}
+
+/** `isNoteForeign` settles a text that is too short to tell by itself. */
+export async function unlessForeign(read: Narrative | NotRead, isNoteForeign = false): Promise<Narrative | NotRead> {
+  if (typeof read === "string") return read;
+  const seen = read.passages.length === 1 ? read.passages[0].text : read.passages.map(({ text }) => text).join("\n");
+  return (isNoteForeign && countEnglishWords(seen, 1) === 0) || (await isForeignText(seen)) ? "other-language" : read;
+}
+
+/** Whether the sections of a Composition, taken together, are in another language. */
+async function areForeign(elements: NarrativeElement[]): Promise<boolean> {
+  const divs = elements.flatMap((element) => (element.kind === "xhtml" && stringOf(element.value)) || []);
+  return divs.length > 1 && isForeignText(divs.map((div) => div.slice(0, 2000).replace(/<[^<>]*>?/g, " ")).join("\n"));
+}
+
 /**
  * Reads a note's narratives in document order, each when it is asked for. Every path to a note's text goes through here.
  * `reasonToSkip` spares one from being read.
  */
 export async function* narrativesOf(
   note: FhirNote,
-  options: NarrativeOptions,
+  options: WalkOptions,
   reasonToSkip?: (path: string) => NotRead | undefined,
 ): AsyncGenerator<NoteNarrative> {
-  for (const element of narrativeElements(note.resource)) {
+  const elements = narrativeElements(note.resource);
+  const isNoteForeign = await areForeign(elements);
+  for (const element of elements) {
     const read = reasonToSkip?.(element.path) ?? (await readElement(element, note, options));
-    yield asNoteNarrative(element.path, read, element.section);
+    yield asNoteNarrative(
+      element.path,
+      options.anyLanguage ? read : await unlessForeign(read, isNoteForeign),
+      element.section,
+    );
   }
 }
 

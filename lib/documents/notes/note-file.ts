@@ -10,14 +10,15 @@ import { decodeUtf8 } from "../../io/text.ts";
 import type { Problem } from "../fhir/counts.ts";
 import { problemOf } from "../fhir/counts.ts";
 import { type FhirObject, objectOf, stringOf } from "../fhir/elements.ts";
-import { documentTypeOf, findNotes, referenceTo, whoIsMeant } from "../fhir/notes.ts";
+import { documentTypeOf, type FhirNote, findAllNotes, referenceTo, whoIsMeant } from "../fhir/notes.ts";
 import { parseDocument } from "../fhir/pieces.ts";
 import { isResource } from "../fhir/source.ts";
 import type { ReadOptions } from "../narrative/format.ts";
-import { type Narrative, plainNarrative } from "../narrative/narrative.ts";
-import { FAULTS, type NotRead } from "../narrative/outcome.ts";
+import { plainNarrative } from "../narrative/narrative.ts";
+import { FAULTS } from "../narrative/outcome.ts";
 import { readNarrative } from "../narrative/read.ts";
-import { asNoteNarrative, type NoteNarrative, narrativesOf, whyNotRead } from "./narratives.ts";
+import { Allowance } from "./allowance.ts";
+import { asNoteNarrative, type NoteNarrative, unlessForeign, whyNotRead } from "./narratives.ts";
 import { type NotePiece, notePiecesOf } from "./note-format.ts";
 
 export interface FileNote {
@@ -32,6 +33,16 @@ export interface FileNote {
   patient?: string;
   documentType?: string;
   narratives: NoteNarrative[];
+}
+
+/** Says why a narrative was not read. Bad input is an error, and so is a file that was given as a note and is none. */
+export function problemWith({ id, place, resource }: FileNote, narrative: NoteNarrative): Problem {
+  const isBad = FAULTS.has(narrative.outcome) || (!resource && narrative.outcome !== "other-language");
+  return { severity: isBad ? "error" : "warning", message: whyNotRead(labelOf(id, place, resource), narrative) };
+}
+
+function labelOf(id: string, place: string, resource: FhirObject | undefined): string {
+  return !resource ? place : id.startsWith(place) ? id : `${place}: ${id}`;
 }
 
 export interface NoteFileOptions extends ReadOptions {
@@ -51,9 +62,9 @@ export async function* readNoteFile(
 export async function notesOfPiece(piece: NotePiece, options: NoteFileOptions): Promise<FileNote[]> {
   const { name, bytes, format, firstLine } = piece;
   if (format) {
-    const read =
-      format === "plain" ? withinLimit(decodeUtf8(bytes, name), name) : await readNarrative(bytes, { format }, options);
-    const narrative = asNoteNarrative("", read);
+    const read = await readNarrative(bytes, { format }, options);
+    if (format === "plain" && read === "too-large") throw tooLongError(name);
+    const narrative = asNoteNarrative("", await unlessForeign(bytes.length > 0 ? read : plainNarrative("")));
     if (FAULTS.has(narrative.outcome)) throw new InputError(whyNotRead(name, narrative));
     return [{ id: name, place: name, narratives: [narrative] }];
   }
@@ -61,7 +72,7 @@ export async function notesOfPiece(piece: NotePiece, options: NoteFileOptions): 
   if (firstLine === undefined) {
     for (const [index, value] of (await valuesOf(piece)).entries()) {
       notes.push(
-        isResource(value) ? await notesOfResource(value, name, options) : noteOfObject(value, name, index + 1),
+        isResource(value) ? await notesOfResource(value, name, options) : await noteOfObject(value, name, index + 1),
       );
     }
     return notes.flat();
@@ -72,7 +83,9 @@ export async function notesOfPiece(piece: NotePiece, options: NoteFileOptions): 
       const line = decodeUtf8(bytesOfLine, place);
       const value = parseJson(line, place);
       notes.push(
-        isResource(value) ? await notesOfResource(value, place, options) : noteOfObject(value, place, number, line),
+        isResource(value)
+          ? await notesOfResource(value, place, options)
+          : await noteOfObject(value, place, number, line),
       );
     } catch (error) {
       if (!options.onProblem) throw error;
@@ -93,15 +106,15 @@ async function valuesOf(piece: NotePiece): Promise<unknown[]> {
   }
 }
 
-function withinLimit(text: string, place: string): Narrative | NotRead {
-  if (text.length <= LIMITS.textLength) return plainNarrative(text);
-  throw new InputError(`${place}: one note is longer than the limit of ${inFigures(LIMITS.textLength)} characters`);
+function tooLongError(place: string): InputError {
+  return new InputError(`${place}: one note is longer than the limit of ${inFigures(LIMITS.textLength)} characters`);
 }
 
 /** An object with no id goes by its number. `line` is its source, where that is at hand. */
-function noteOfObject(value: unknown, place: string, number: number, line?: string): FileNote {
+async function noteOfObject(value: unknown, place: string, number: number, line?: string): Promise<FileNote> {
   const { id, text, patient, section, documentType } = objectOf(value);
   if (typeof text !== "string") throw new InputError(`${place}: neither a FHIR resource nor a note with a "text"`);
+  if (text.length > LIMITS.textLength) throw tooLongError(place);
   const idJson =
     typeof id === "string"
       ? undefined
@@ -114,22 +127,24 @@ function noteOfObject(value: unknown, place: string, number: number, line?: stri
     place,
     patient: patient === null || typeof patient === "string" ? stringOf(patient) : JSON.stringify(patient),
     documentType: stringOf(documentType),
-    narratives: [asNoteNarrative("", withinLimit(text, place), stringOf(section))],
+    narratives: [asNoteNarrative("", await unlessForeign(plainNarrative(text)), stringOf(section))],
   };
+}
+
+function allowanceFor(notes: FhirNote[], place: string): Allowance {
+  try {
+    return new Allowance(notes);
+  } catch (error) {
+    throw new InputError(`${place}: ${problemOf(error).message}`);
+  }
 }
 
 async function notesOfResource(root: object, place: string, { allowRestricted }: ReadOptions): Promise<FileNote[]> {
   const notes: FileNote[] = [];
-  // Many attachments can name one Binary, so a small document can stand for any amount of text.
-  let textLeft: number = LIMITS.documentTextLength;
-  for (const note of findNotes(root)) {
-    const narratives: NoteNarrative[] = [];
-    for await (const narrative of narrativesOf(note, { allowRestricted }, () =>
-      textLeft > 0 ? undefined : "too-large",
-    )) {
-      if (narrative.outcome === "read") textLeft -= narrative.text.length;
-      narratives.push(narrative);
-    }
+  const found = findAllNotes(root);
+  const allowance = allowanceFor(found, place);
+  for (const note of found) {
+    const narratives = await Array.fromAsync(allowance.narrativesOf(note, { allowRestricted }));
     const { resource } = note;
     const id = referenceTo(note) ?? `${place}: ${note.place}`;
     notes.push({ id, place, resource, patient: whoIsMeant(note), documentType: documentTypeOf(resource), narratives });

@@ -3,7 +3,7 @@ import type { Abbreviation, Reading } from "../../language/annotate/abbreviation
 import type { NarrativeOptions } from "../fhir/attachment.ts";
 import { type FhirObject, listOf, objectOf, stringOf } from "../fhir/elements.ts";
 import { ABBREVIATION_URL, ENRICHMENT_URL } from "../fhir/extensions.ts";
-import { findNotes } from "../fhir/notes.ts";
+import { findAllNotes } from "../fhir/notes.ts";
 import { unitCounter } from "../narrative/offsets.ts";
 import type { Outcome } from "../narrative/outcome.ts";
 import { narrativesOf } from "./narratives.ts";
@@ -63,12 +63,14 @@ const storedDigest = (entry: FhirObject): string | undefined => stringOf(partOf(
 /** Reads Longhand's extensions back from a resource or Bundle, with the text that they describe. */
 export async function readEnrichment(resource: object, options: NarrativeOptions = {}): Promise<StoredNarrative[]> {
   const stored: StoredNarrative[] = [];
-  for (const note of findNotes(resource)) {
+  for (const note of findAllNotes(resource)) {
     const marker = partOf(note.resource, ENRICHMENT_URL);
     const modelVersion = stringOf(partOf(marker, "model").valueString) ?? "";
     const entries = partsOf(marker, "narrative");
     const annotated = new Set(entries.filter(storedDigest).map(pathOf));
-    const narratives = narrativesOf(note, options, (path) => (annotated.has(path) ? undefined : "no-content"));
+    const narratives = narrativesOf(note, { ...options, anyLanguage: true }, (path) =>
+      annotated.has(path) ? undefined : "no-content",
+    );
     const current = new Map(await Array.fromAsync(narratives, (narrative) => [narrative.path, narrative] as const));
     const extensions = Map.groupBy(partsOf(note.resource, ABBREVIATION_URL), pathOf);
     for (const entry of entries) {

@@ -4,7 +4,7 @@ import { type Narrative, type Passage, placeInNarrative, placeInPassage } from "
 import { whyNotRead } from "../../documents/notes/narratives.ts";
 import type { FileNote } from "../../documents/notes/note-file.ts";
 import { readNoteFile } from "../../documents/notes/note-file.ts";
-import { asFhirFile } from "../../documents/notes/note-format.ts";
+import { asDocumentReference, asFhirFile } from "../../documents/notes/note-format.ts";
 import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
@@ -50,11 +50,18 @@ async function correctionsIn(passage: NotePassage, services: Services): Promise<
   });
 }
 
+/** Objects with a `text` are no FHIR, so each is enriched as a DocumentReference. */
+function asFhirLines({ resource, narratives }: FileNote): string[] {
+  const texts = narratives.flatMap((narrative) => (narrative.outcome === "read" ? Buffer.from(narrative.text) : []));
+  const resources = resource ? [resource] : texts.map((text) => asDocumentReference(text, "plain"));
+  return resources.map((one) => `${JSON.stringify(one)}\n`);
+}
+
 /** A file that the page shows. It is held in memory, so that a long note is sent and annotated once. */
 export class OpenFile {
   readonly id: string = randomUUID();
   readonly name: string;
-  readonly fhir: Buffer;
+  fhir: Buffer;
   readonly #passages: NotePassage[] = [];
   readonly #problems: string[] = [];
   #annotated: { by: Annotator; mentions: Abbreviation[][] } | undefined;
@@ -67,10 +74,9 @@ export class OpenFile {
   static async read(bytes: Uint8Array, name: string, options: ReadOptions): Promise<OpenFile> {
     const file = new OpenFile(name, await asFhirFile(bytes, name));
     const onProblem = ({ message }: { message: string }): void => void file.#problems.push(message);
-    for await (const note of readNoteFile([file.fhir], name, { ...options, onProblem })) {
-      if (!note.resource) throw new InputError(`${note.place}: not a FHIR resource: it has no resourceType`);
-      file.#add(note);
-    }
+    const notes = await Array.fromAsync(readNoteFile([file.fhir], name, { ...options, onProblem }));
+    for (const note of notes) file.#add(note);
+    if (notes.some(({ resource }) => !resource)) file.fhir = Buffer.from(notes.flatMap(asFhirLines).join(""));
     if (file.#passages.length + file.#problems.length > 0) return file;
     throw new InputError(`${name}: holds no DocumentReference, Composition or DiagnosticReport with text`);
   }

@@ -128,8 +128,9 @@ export class ReviewApi {
 
   async #draw(size: number): Promise<AuditView> {
     const { annotator, config } = this.#stack.services;
-    const files = this.#auditedNotes.length > 0 ? listFiles(this.#auditedNotes, NOTE_EXTENSIONS) : sampleFiles();
     const unread: string[] = [];
+    const paths = this.#auditedNotes;
+    const files = paths.length > 0 ? listFiles(paths, NOTE_EXTENSIONS, (skip) => unread.push(skip)) : sampleFiles();
     async function* notes(): AsyncGenerator<SiteNote> {
       const onProblem = ({ message }: { message: string }): void => void unread.push(message);
       for (const { path } of files) {

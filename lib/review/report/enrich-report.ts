@@ -66,7 +66,7 @@ function formsSection({ forms }: Findings, status: FormTally["status"], advice: 
 ${rows.length > 0 ? html`<p class="soft">${advice}</p>${table(headings, rows)}` : html`<p>None.</p>`}`;
 }
 
-function notReadSection({ outcomes }: Counts, { notRead, errors, errorCount }: Findings): Markup {
+function notReadSection({ outcomes }: Counts, { notRead, errors, errorCount, skippedFiles }: Findings): Markup {
   const rows = [...notRead].map(([outcome, places]): Content[] => [
     html`<strong>${outcome}</strong>: ${OUTCOMES[outcome]}`,
     outcomes[outcome] ?? 0,
@@ -76,7 +76,8 @@ function notReadSection({ outcomes }: Counts, { notRead, errors, errorCount }: F
   return html`<h2>Not read</h2>
 ${rows.length > 0 && table(["Cause", "Narratives", "First places"], rows)}
 ${errorCount > 0 && html`<p>Bad input, which was not enriched:</p><ul>${errors.map((error) => html`<li class="soft">${error}</li>`)}${more > 0 && html`<li>and ${inFigures(more)} more</li>`}</ul>`}
-${rows.length + errorCount === 0 && html`<p>Every narrative was read.</p>`}`;
+${skippedFiles.map((message) => html`<p>${message}.</p>`)}
+${rows.length + errorCount + skippedFiles.length === 0 && html`<p>Every narrative was read.</p>`}`;
 }
 
 function notesSection(counts: Counts, { notes }: Findings): Content {

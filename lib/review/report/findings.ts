@@ -25,6 +25,8 @@ export interface Findings {
   notRead: Map<NotRead, string[]>;
   errors: string[];
   errorCount: number;
+  /** What was left out of each folder, and why. */
+  skippedFiles: string[];
 }
 
 const MOST_NOTES = 200;
@@ -36,7 +38,16 @@ const CONTEXT_REACH = 40;
 
 export function emptyFindings(modelVersion?: string): Findings {
   const notRead = new Map();
-  return { modelVersion, forms: new Map(), notes: [], room: MOST_CHARACTERS, notRead, errors: [], errorCount: 0 };
+  return {
+    modelVersion,
+    forms: new Map(),
+    notes: [],
+    room: MOST_CHARACTERS,
+    notRead,
+    errors: [],
+    errorCount: 0,
+    skippedFiles: [],
+  };
 }
 
 function keepNote(findings: Findings, note: NoteFinding): void {

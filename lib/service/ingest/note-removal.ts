@@ -1,6 +1,6 @@
 import type { NarrativeOptions } from "../../documents/fhir/attachment.ts";
 import { ENRICHMENT_URL } from "../../documents/fhir/extensions.ts";
-import { findNotes } from "../../documents/fhir/notes.ts";
+import { findAllNotes } from "../../documents/fhir/notes.ts";
 import { narrativesOf } from "../../documents/notes/narratives.ts";
 import { partOf, partsOf } from "../../documents/notes/read-back.ts";
 import { digestOf } from "../../io/digest.ts";
@@ -13,11 +13,11 @@ import { keepCopies } from "./note-copies.ts";
 
 /** Those that a version's marker recorded, since its Binary may be gone, and those of the text that can still be read. */
 async function* digestsOf(version: object, options: NarrativeOptions): AsyncGenerator<string> {
-  for (const note of findNotes(version)) {
+  for (const note of findAllNotes(version)) {
     for (const narrative of partsOf(partOf(note.resource, ENRICHMENT_URL), "narrative")) {
       yield String(partOf(narrative, "digest").valueString);
     }
-    for await (const narrative of narrativesOf(note, options)) {
+    for await (const narrative of narrativesOf(note, { ...options, anyLanguage: true })) {
       if (narrative.outcome === "read") yield digestOf(narrative.text);
     }
   }

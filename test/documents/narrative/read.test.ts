@@ -2,19 +2,11 @@ import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { decodeBase64 } from "../../../lib/documents/narrative/base64.ts";
-import { parseMediaType } from "../../../lib/documents/narrative/format.ts";
 import { OUTCOMES } from "../../../lib/documents/narrative/outcome.ts";
-import { readNarrative } from "../../../lib/documents/narrative/read.ts";
 import { LIMITS } from "../../../lib/io/limits.ts";
+import { read, seen } from "../../support/narratives.ts";
 import { pageOf, pdfOf } from "../../support/pdf.ts";
 import { forAll, soupOf } from "../../support/seeded.ts";
-
-const read = (content, type, options) => readNarrative(Buffer.from(content), parseMediaType(type), options);
-/** What a person would see, or why nothing. */
-const seen = async (content, type, options) => {
-  const narrative = await read(content, type, options);
-  return narrative.passages?.map(({ text }) => text).join("|") ?? narrative;
-};
 
 describe("base64", () => {
   it("may be wrapped or unpadded, but not spoilt", () =>
@@ -38,7 +30,15 @@ describe("plain text", () => {
     ["{\\rtf1 RA}", "text/plain", "wrong-type"],
     ["RA", "application/pdf", "wrong-type"],
     ["RA", "image/png", "unsupported-type"],
-    ["RA", "not a type", "unsupported-type"],
+    ["RA", "not a type", "RA"],
+    ["RA", "plain/text", "RA"],
+    ["{\\rtf1 RA}", "application/msword", "RA"],
+    ["<p>on<br>RA</p>", "application/octet-stream", "on\nRA"],
+    [pdfOf(pageOf("RA")), "application/octet-stream", "RA\n"],
+    [Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "latin1"), "application/octet-stream", "unsupported-type"],
+    ['{"resourceType":"Patient"}', "application/octet-stream", "unsupported-type"],
+    [Buffer.from("5 µg", "latin1"), "text/plain; charset=us-ascii", "5 µg"],
+    [Buffer.from("5 µg é").subarray(0, -1), "text/plain", "5 µg \ufffd"],
     ["", "text/plain", "no-content"],
   ])("case %# gives its text or the true cause", async (content, type, expected) =>
     expect(await seen(content, type)).toBe(expected),
@@ -135,10 +135,10 @@ describe("PDF", () => {
       pdfOf(pageOf("98% on RA", "h/o CHF"), pageOf("Plan")),
       "98% on RA\nh/o CHF\nPlan\n",
     ],
-    ["no half of a word with an unknown glyph", pdfOf(pageOf("as veri~ed on RA")), "as  on RA\n"],
+    ["NUL for an unknown glyph", pdfOf(pageOf("as veri~ed on RA")), "as veri\0ed on RA\n"],
     ["no text for a scan", pdfOf("0 0 9 9 re f"), "no-text"],
     ["a cause when it is damaged", "%PDF-1.4 and no more", "malformed"],
-    ["a refusal when it is a bomb", pdfOf(Buffer.alloc(LIMITS.pdfExpandedBytes + 1, " ")), "too-large"],
+    ["a refusal when it is a bomb", pdfOf(Buffer.alloc(LIMITS.pdfMemoryBytes, " ")), "too-large"],
   ])("gives %s", async (_, pdf, expected) => expect(await seen(pdf, "application/pdf")).toBe(expected));
 });
 
