@@ -42,7 +42,7 @@ const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\b(?:l|d|qu|dell|all)['’](?=\p{L}{3})|[\p{L}\p{M}]+/giu;
 /** Not the accent in a name, a unit such as µg, a Greek symbol or UTF-8 that was read as Windows-1252. */
 const FOREIGN_LETTERS =
-  /^[a-z]*[ß-áã-îð-öø-ÿ\u0100-\u024f\u1e00-\u1eff]|^[a-z]+[âï][a-z]|\p{sc=Greek}{3}|[^\0-\u03ff\u1e00-\u2fff\ufb00-\uffff]|['’]$/u;
+  /^[a-z]*[ß-áã-îð-öø-ÿ\u0100-\u024f\u1e00-\u1eff]|^[a-z]+[âï][a-z]|\p{sc=Greek}{3}|[^\0-\u03ff\u1e00-\u2fff\ufb00-\u{10ffff}]|['’]$/u;
 /** An English note may quote its patient, and has words that English borrowed. */
 const NO_EVIDENCE =
   /"[^"\n]{0,300}"|“[^”\n]{0,300}”|caf[eé].au.lait|fiancée?|naïve|déjà.vu|d[ée]bride\w*|pur[ée]e\w*|r[ée]sumé|de novo|en bloc|de la \p{Lu}|\S*[ÃÂ][^A-Z\s]\S*/gu;
