@@ -40,6 +40,14 @@ describe("opening a file", () => {
     ]);
   });
 
+  it("reads JSON Lines, and says which note is in another language", async () => {
+    const { open } = await serve();
+    const texts = ["98% on RA", "Er sagt, dass er seit gestern nicht mehr hustet."];
+    const { passages, problems } = await open(texts.map((text) => JSON.stringify({ text })).join("\n"), "notes.jsonl");
+    expect(passages).toMatchObject([{ text: texts[0] }]);
+    expect(problems).toEqual(["notes.jsonl, line 2: not read: the text is in a language other than English"]);
+  });
+
   it("says why there is nothing to show", async () => {
     const { open } = await serve();
     await expect(open(" \n")).rejects.toThrow("there is no text");

@@ -47,8 +47,8 @@ export function parseMediaType(contentType: string): MediaType {
   return { format, charset: parameters.charset || undefined };
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these open gzip, zip and JPEG files, and NUL is in most others
-export const NOT_TEXT = /^(?:\x1f[‹\ufffd]|PK\x03\x04|ÿØÿ)|\0[^\0]/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these open gzip, zip and JPEG files, and NUL is in most others, though it may pad a line
+export const NOT_TEXT = /^(?:\x1f[‹\ufffd]|PK\x03\x04|ÿØÿ)|\0(?:[^\0\r\n]|\r[^\n])/;
 
 const SIGNATURES: [RegExp, Format][] = [
   [/^\s*\{\\rtf/, "rtf"],

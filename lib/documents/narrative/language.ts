@@ -37,6 +37,9 @@ const MAYBE_FOREIGN = new Set(
 );
 const MAYBE_WEIGHT = 0.34;
 
+/** A quick test that spares terse English the rest. */
+const ANY_SIGN = new RegExp(`[\\xc0-\\u1fff\\u3000-\\ud7ff]|\\b(?:${[...FOREIGN].join("|")}|[ld](?=['’]))\\b`, "i");
+
 /** Each small word, also the `l'` and `d'` of French and Italian, and each character of a script without spaces. */
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\b(?:l|d|qu|dell|all)['’](?=\p{L}{3})|[\p{L}\p{M}]+/giu;
@@ -51,10 +54,11 @@ const SAMPLE_LENGTH = 1500;
 /** This many different English words make a text English, whatever else it holds. */
 const ENOUGH_ENGLISH = 5;
 const LEAST_WORDS = 4;
-const LEAST_FOREIGN_WORDS = 2;
+/** The least weight of the foreign words, and their least share of all. */
+const WITH_SMALL_WORDS = { weight: 2, share: 0.12 };
+const BY_LETTERS_ALONE = { weight: 5, share: 0.3 };
 /** How many foreign words it takes to outweigh an English one. */
 const ENGLISH_WEIGHT = 4;
-const LEAST_FOREIGN_SHARE = 0.12;
 
 const statistics = once(() => import("franc-min"));
 
@@ -72,25 +76,33 @@ export function countEnglishWords(text: string, most: number): number {
 function weightOf(word: string, isAllCapitals: boolean): number {
   const small = word.toLowerCase();
   if (!isAllCapitals && word.slice(1) !== small.slice(1)) return 0;
-  if (FOREIGN_LETTERS.test(isAllCapitals ? small : word)) return /^[à-ÿ]$/.test(small) ? MAYBE_WEIGHT : 1;
+  if (FOREIGN_LETTERS.test(isAllCapitals ? small : word)) return /^[à-ÿ]+$/.test(small) ? MAYBE_WEIGHT : 1;
   return FOREIGN.has(small) ? 1 : MAYBE_FOREIGN.has(small) ? MAYBE_WEIGHT : 0;
 }
 
-/** Whether a text is plainly in another language than English. In doubt it is not. */
-export async function isForeignText(text: string): Promise<boolean> {
-  const english = countEnglishWords(text, ENOUGH_ENGLISH + text.length / SAMPLE_LENGTH);
-  if (english >= ENOUGH_ENGLISH + text.length / SAMPLE_LENGTH) return false;
-  // The middle, since a letter opens and ends with names and addresses.
-  const from = Math.max(0, (text.length - SAMPLE_LENGTH) / 2);
-  const sample = text.slice(from, from + SAMPLE_LENGTH).replace(NO_EVIDENCE, " ");
+/** Whether so many words look foreign that it cannot be a name or two, and they outweigh the English ones. */
+function looksForeign(sample: string, englishWords: number): boolean {
   const isAllCapitals = !/[a-zà-ÿ]/.test(sample);
   const words = sample.match(WORD) ?? [];
   const foreign = words.filter((word) => weightOf(word, isAllCapitals) > 0);
   const weights = Array.from(new Set(foreign), (word) => weightOf(word, isAllCapitals));
-  const hasSmallWord = foreign.some((word) => /^[a-z]+['’]?$/i.test(word));
-  if (!hasSmallWord && weights.length < LEAST_WORDS) return false;
-  if (words.length < LEAST_WORDS || !weights.includes(1) || foreign.length < LEAST_FOREIGN_SHARE * words.length)
-    return false;
-  if (weights.reduce((sum, weight) => sum + weight) < LEAST_FOREIGN_WORDS + ENGLISH_WEIGHT * english) return false;
+  const least = foreign.some((word) => /^[a-z]+['’]?$/i.test(word)) ? WITH_SMALL_WORDS : BY_LETTERS_ALONE;
+  return (
+    words.length >= LEAST_WORDS &&
+    weights.includes(1) &&
+    foreign.length >= least.share * words.length &&
+    weights.reduce((sum, weight) => sum + weight) >= least.weight + ENGLISH_WEIGHT * englishWords
+  );
+}
+
+/** Whether a text is plainly in another language than English. In doubt it is not. */
+export async function isForeignText(text: string): Promise<boolean> {
+  const enough = ENOUGH_ENGLISH + text.length / SAMPLE_LENGTH;
+  const english = countEnglishWords(text, enough);
+  if (english >= enough) return false;
+  // The middle, since a letter opens and ends with names and addresses.
+  const from = Math.max(0, (text.length - SAMPLE_LENGTH) / 2);
+  const sample = text.slice(from, from + SAMPLE_LENGTH);
+  if (!ANY_SIGN.test(sample) || !looksForeign(sample.replace(NO_EVIDENCE, " "), english)) return false;
   return !/^(?:eng|und)$/.test((await statistics()).franc(sample));
 }

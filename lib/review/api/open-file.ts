@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { ReadOptions } from "../../documents/narrative/format.ts";
 import { type Narrative, type Passage, placeInNarrative, placeInPassage } from "../../documents/narrative/narrative.ts";
-import { whyNotRead } from "../../documents/notes/narratives.ts";
 import type { FileNote } from "../../documents/notes/note-file.ts";
-import { readNoteFile } from "../../documents/notes/note-file.ts";
+import { problemWith, readNoteFile } from "../../documents/notes/note-file.ts";
 import { asDocumentReference, asFhirFile } from "../../documents/notes/note-format.ts";
 import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
@@ -131,10 +130,11 @@ export class OpenFile {
     await (await services.corrections()).replace(passage.digest, place, correction);
   }
 
-  #add({ id: note, patient, documentType, narratives }: FileNote): void {
+  #add(fileNote: FileNote): void {
+    let { id: note, patient, documentType, narratives } = fileNote;
     for (const narrative of narratives) {
       if (narrative.outcome !== "read") {
-        this.#problems.push(whyNotRead(note, narrative));
+        this.#problems.push(problemWith(fileNote, narrative).message);
         continue;
       }
       const digest = digestOf(narrative.text);

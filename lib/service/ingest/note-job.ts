@@ -43,7 +43,8 @@ function isWrittenBack(note: FhirObject, { mode, types, statuses }: WriteBackCon
 
 /** A new model's name alone is not worth a new version. Nor is the tag: a server that ignores it would be written to for ever. */
 function needsWrite({ patch, notes }: EnrichResult<object>): boolean {
-  return patch.extension !== undefined && notes.some(({ annotationsChanged }) => annotationsChanged);
+  const own = notes.filter(({ place }) => !place.includes(".contained"));
+  return patch.extension !== undefined && own.every(({ annotationsChanged }) => annotationsChanged);
 }
 
 /** One version of a note is enriched and copied from one fetch of each attachment. */

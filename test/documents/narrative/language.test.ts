@@ -20,6 +20,7 @@ it.each([
 it.each([
   "ha x2d, no si, le edema, od/ou clear, seen in er et dc",
   "LA dil, DES to LAD, SI neg, LE edema, UN nl, EST CrCl 40",
+  "欧阳小明 HTN CKD DM",
   "amlodipine 5 mg, atorvastatin 40 mg, metformina per os",
   "Sjögren, Ménière, Guillain-Barré, café au lait, de Quervain",
   "fiancée present, naïve to opioids, 50 µg fentanyl, β-blocker, TNF-α",

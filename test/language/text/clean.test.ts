@@ -11,6 +11,7 @@ const cleaned = (text) => CleanView.of(text, known)?.text.replaceAll(NO_WORD, "_
 it.each([
   [String.raw`\H\CKD\N\\.br\I\T\D\X0D0A\a\F\b\.sk3\c`, "CKD \nI&D\r\na|b c"],
   [String.raw`A:\nHTN\r\nP:\tCKD 5 \u00b5g h\/o_x000D_x`, "A:\nHTN\n\nP:\tCKD 5 µg h/o\rx"],
+  ["\x1b[31mHTN\x1b[0m 5 mg\0\0\n", "HTN 5 mg\0\0"],
   [String.raw`fall d\t CVA`, "fall d/t CVA"],
   ['<p class="a">H<b>TN</b><s>MS</s>CKD<sup>2</sup><br/>I&amp;amp;D 5&#181;g m<sup>2</sup>', "HTN CKD \nI&D 5µg m2"],
   ["abdom-\r\n  inal ABDOM-\nINAL cath-\neterisations", "abdominal ABDOMINAL catheterisations"],

@@ -13,16 +13,18 @@ interface Annotation {
   fieldValue?: string | string[] | null;
   options?: { exportValue: string; displayValue: string }[];
   contentsObj?: { str: string };
+  /** The lines of its appearance, which some programs write without a value. */
+  textContent?: string[];
   hidden?: boolean;
   password?: boolean;
   rect: number[];
 }
 
 /** What was typed or chosen in a field, or typed onto the page. */
-function shownIn({ subtype, fieldType, fieldValue, options, contentsObj, hidden, password }: Annotation): string {
-  if (subtype === "FreeText") return contentsObj?.str ?? "";
-  if (hidden || password || (fieldType !== "Tx" && fieldType !== "Ch")) return "";
-  const values = [fieldValue ?? []].flat();
+function shownIn(annotation: Annotation): string {
+  const { subtype, fieldType, fieldValue, options, contentsObj, textContent, hidden, password } = annotation;
+  if (hidden || password || (subtype !== "FreeText" && fieldType !== "Tx" && fieldType !== "Ch")) return "";
+  const values = [(subtype === "FreeText" ? contentsObj?.str : fieldValue) || textContent || []].flat();
   return values.map((value) => options?.find((one) => one.exportValue === value)?.displayValue ?? value).join("\n");
 }
 

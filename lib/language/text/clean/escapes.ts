@@ -30,6 +30,10 @@ const stringEscapes: Repair = {
   },
 };
 
+/** What a terminal takes for a colour or a move of the cursor. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it opens each such code
+const terminalCodes: Repair = { pattern: /\x1b\[[\d;]{0,20}[A-Za-z]/g, mend: () => "" };
+
 const INLINE_TAGS = "a|b|i|u|em|strong|span|font|sub|sup|small|big|mark|ins|abbr|content|o:p";
 const BLOCK_TAGS =
   `p|br|hr|div|h[1-6]|[oud]l|li|d[dt]|table|thead|tbody|tfoot|tr|caption|col|colgroup|pre|center|blockquote|img
@@ -75,4 +79,12 @@ const entities: Repair = {
     name ? ENTITIES.get(name.toLowerCase()) : String.fromCharCode(Number(decimal ?? `0x${hex}`)),
 };
 
-export const ESCAPES: readonly Repair[] = [hl7Escapes, stringEscapes, unreadElements, superscriptTags, tags, entities];
+export const ESCAPES: readonly Repair[] = [
+  hl7Escapes,
+  stringEscapes,
+  terminalCodes,
+  unreadElements,
+  superscriptTags,
+  tags,
+  entities,
+];

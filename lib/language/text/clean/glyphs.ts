@@ -68,7 +68,9 @@ const lostLetters: Repair = {
   pattern: new RegExp(`(?<![A-Za-z])[A-Z]?[a-z]{0,30}(?:${LOST}[a-z]{0,30}){1,8}(?<![a-z](?=[A-Z]))|${LOST}s\\b`, "g"),
   mend(match) {
     const isAfterNumber = /\d/.test(textBefore(match, 1));
-    return /[a-z]/.test(match[0]) && !isAfterNumber ? NO_WORD : undefined;
+    // A fixed-width export pads its lines with NUL.
+    const isPadding = match[0].endsWith("\0") && /^[\0\r\n]?$/.test(textAfter(match, 1));
+    return /[a-z]/.test(match[0]) && !isAfterNumber && !isPadding ? NO_WORD : undefined;
   },
 };
 

@@ -9,7 +9,8 @@ import type { Known, Repair } from "./repair.ts";
 
 /** In order, since one kind of damage can hide another. A group is tried only on a text that shows one of its signs. */
 const GROUPS: { signs: RegExp; repairs: readonly Repair[] }[] = [
-  { signs: /\\|_x00|<[A-Za-z/!]|&[#\w]{2,8};/, repairs: ESCAPES },
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: it opens a terminal's codes
+  { signs: /[\\\x1b]|_x00|<[A-Za-z/!]|&[#\w]{2,8};/, repairs: ESCAPES },
   { signs: /[^\t-\r -~°±µ·×–—‘’“”•…≤≥→]|\(cid:|\?[gGlLmMsUI](?<=[\d/] ?\?+.)/, repairs: GLYPHS },
   { signs: /[-‐/][ \t]{0,3}[\r\n]|[\r\n]\/| [A-Za-z] [A-Za-z] [A-Za-z]\b/, repairs: BROKEN_WORDS },
   {
