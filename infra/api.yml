@@ -27,4 +27,5 @@ Outputs:
     Description: The endpoint of a Subscription
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/hook
   EnrichUrl:
+    Description: The operation. A client that signs a dollar sign wrongly can leave it out
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/$enrich

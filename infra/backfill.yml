@@ -40,7 +40,12 @@ resources:
                 - !If
                   - MaintainsHealthLake
                   - Effect: Allow
-                    Action: [healthlake:PatchResource, healthlake:UpdateResource]
+                    # Strip deletes companions, and may have to test the server with a synthetic note.
+                    Action:
+                      - healthlake:CreateResource
+                      - healthlake:PatchResource
+                      - healthlake:UpdateResource
+                      - healthlake:DeleteResource
                     Resource: !Ref HealthLakeDatastoreArn
                   - *backfillLog
 

@@ -33,7 +33,7 @@ resources:
         IntegrationUri: !GetAtt EnrichLambdaFunction.Arn
         PayloadFormatVersion: "2.0"
 
-    # A variable, because clients send the dollar sign both plain and as %24.
+    # A variable, because clients send the dollar sign plain, as %24, or not at all.
     EnrichRoute:
       Type: AWS::ApiGatewayV2::Route
       Properties:

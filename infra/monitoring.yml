@@ -115,8 +115,22 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       <<: *longhandAlarm
-      AlarmDescription: The server cannot store the extensions. Those notes went to the outbox.
+      AlarmDescription: Results could not be written to the server safely, and went to the outbox. The log gives the cause.
       MetricName: WritesNotKept
+
+  ProvenanceMissedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      <<: *longhandAlarm
+      AlarmDescription: Notes were written without their Provenance. Run longhand doctor --write-test.
+      MetricName: ProvenanceMissed
+
+  SweepRefusedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      <<: *longhandAlarm
+      AlarmDescription: The server has begun to refuse the sweep of a type. This is told once. Run longhand doctor.
+      MetricName: SweepRefused
 
   FileErrorsAlarm:
     Type: AWS::CloudWatch::Alarm

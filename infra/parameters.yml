@@ -69,24 +69,40 @@ Parameters:
     Type: String
     Default: ""
     AllowedPattern: ^(arn:[\w-]+:healthlake:[\w-]+:\d{12}:datastore/fhir/\w+)?$
+  HealthLakeKeyArn:
+    Description: The data store's customer key, if it has one
+    Type: String
+    Default: ""
+    AllowedPattern: ^(arn:[\w-]+:kms:[\w-]+:\d{12}:key/[\w-]+)?$
   HealthLakeEventBus:
     Description: The name of the event bus that HealthLake's Subscription sends to
     Type: String
     Default: default
 
   WriteBack:
-    Description: off sends results to the outbox, on writes them to the server, paused lets events wait in the queue
+    Description: off sends results to the outbox, on writes them to the notes, companion writes them beside the notes, paused lets events wait
     Type: String
     Default: "off"
-    AllowedValues: ["off", "on", paused]
+    AllowedValues: ["off", "on", companion, paused]
   WriteBackTypes:
     Description: Write back only these resource types or note type codes, separated by commas. Empty for all
     Type: String
     Default: ""
   WriteBackStatuses:
-    Description: Write back only notes with these statuses, separated by commas. Empty for all
+    Description: Write back only notes with these statuses, separated by commas, or all. Empty for all but drafts
     Type: String
     Default: ""
+  WriteProvenance:
+    Description: Create a Provenance for each write to a note
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false"]
+  CreatedMeta:
+    Description: What the server demands in the meta of a resource that Longhand creates, as a JSON object
+    Type: String
+    Default: ""
+    AllowedPattern: ^(\{.*\})?$
+    MaxLength: 1500
   MaxWriteBytes:
     Description: The largest resource that the FHIR server accepts
     Type: Number
@@ -189,13 +205,18 @@ Conditions:
   HasFhirSecret: !Not [!Equals [!Ref FhirSecret, ""]]
   HasHookSecret: !Not [!Equals [!Ref HookSecret, ""]]
   HasHealthLake: !Not [!Equals [!Ref HealthLakeDatastoreArn, ""]]
+  HasHealthLakeKey: !Not [!Equals [!Ref HealthLakeKeyArn, ""]]
   HasSourceBucket: !Not [!Equals [!Ref SourceBucket, ""]]
   HasJwtIssuer: !Not [!Equals [!Ref JwtIssuer, ""]]
   HasKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   InVpc: !Not [!Equals [!Ref SubnetIds, ""]]
   IsPaused: !Equals [!Ref WriteBack, paused]
-  WritesToHealthLake: !And [!Condition HasHealthLake, !Equals [!Ref WriteBack, "on"]]
+  KeepsHealthLakeCompanions: !And [!Condition HasHealthLake, !Equals [!Ref WriteBack, companion]]
+  WritesToHealthLake: !Or
+    - !Condition KeepsHealthLakeCompanions
+    - !And [!Condition HasHealthLake, !Equals [!Ref WriteBack, "on"]]
   MaintainsHealthLake: !And [!Condition HasHealthLake, !Equals [!Ref HealthLakeMaintenance, "true"]]
+  EncryptsForHealthLake: !Or [!Condition WritesToHealthLake, !Condition MaintainsHealthLake]
   Sweeps: !And [!Not [!Equals [!Ref FhirBaseUrl, ""]], !Not [!Equals [!Ref SweepSchedule, ""]]]
   Learns: !Equals [!Ref LearnFromNotes, "true"]

@@ -38,6 +38,7 @@ Resources:
               - !Sub ${NotesBucket.Arn}/errors/*
               - !Sub ${NotesBucket.Arn}/journal/*
               - !Sub ${NotesBucket.Arn}/removals/*
+              - !Sub ${NotesBucket.Arn}/server/*
           - { Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${NotesBucket.Arn}/training/corrections/*" }
           - Effect: Allow
             Action: !If [Learns, [s3:GetObject, s3:PutObject, s3:DeleteObject], s3:DeleteObject]
@@ -57,7 +58,7 @@ Resources:
           - !If
             - HasHealthLake
             - Effect: Allow
-              Action: [healthlake:ReadResource, healthlake:GetHistoryByResourceId]
+              Action: [healthlake:ReadResource, healthlake:VersionReadResource, healthlake:GetHistoryByResourceId]
               Resource: !Ref HealthLakeDatastoreArn
             - *listNotes
           - !If
@@ -70,6 +71,20 @@ Resources:
                 - healthlake:SearchWithGet
                 - healthlake:CreateResource
               Resource: !Ref HealthLakeDatastoreArn
+            - *listNotes
+          - !If
+            - KeepsHealthLakeCompanions
+            - { Effect: Allow, Action: healthlake:DeleteResource, Resource: !Ref HealthLakeDatastoreArn }
+            - *listNotes
+          # https://docs.aws.amazon.com/healthlake/latest/devguide/encryption-at-rest.html
+          - !If
+            - HasHealthLakeKey
+            - Effect: Allow
+              Action: !If
+                - EncryptsForHealthLake
+                - [kms:DescribeKey, kms:Decrypt, kms:GenerateDataKey]
+                - [kms:DescribeKey, kms:Decrypt]
+              Resource: !Ref HealthLakeKeyArn
             - *listNotes
 
   # Searching the server, and seeing how far the sweep has come.
@@ -85,6 +100,10 @@ Resources:
           - !If
             - HasHealthLake
             - { Effect: Allow, Action: healthlake:SearchWithGet, Resource: !Ref HealthLakeDatastoreArn }
+            - *listNotes
+          - !If
+            - HasHealthLakeKey
+            - { Effect: Allow, Action: [kms:DescribeKey, kms:Decrypt], Resource: !Ref HealthLakeKeyArn }
             - *listNotes
 
   # AWS's own ENI policy lacks DescribeSubnets, and its VPC policy would open every log group.

@@ -59,5 +59,7 @@ fhirEnvironment:
   LONGHAND_WRITE_BACK: !Ref WriteBack
   LONGHAND_WRITE_BACK_TYPES: !Ref WriteBackTypes
   LONGHAND_WRITE_BACK_STATUSES: !Ref WriteBackStatuses
+  LONGHAND_WRITE_PROVENANCE: !Ref WriteProvenance
+  LONGHAND_CREATED_META: !Ref CreatedMeta
   LONGHAND_MAX_WRITE_BYTES: !Ref MaxWriteBytes
   LONGHAND_LEARN_FROM_NOTES: !Ref LearnFromNotes

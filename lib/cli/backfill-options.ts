@@ -9,11 +9,19 @@ export interface RunFlags extends SiteFlags, Partial<Speed> {
   detach?: true;
   resume?: string;
   stop?: string;
+  patients?: string;
+  group?: string;
 }
 
-/** What `backfill` and `strip` on a server share. `choosing` names the options that only a new run takes. */
-export function withRunOptions(command: Command, choosing: string[] = []): Command {
+/** What `backfill` and `strip` on a server share. `selecting` names the options that only a new run takes. */
+export function withRunOptions(command: Command, selecting: string[] = []): Command {
+  const choosing = [...selecting, "patients", "group"];
   return withStackOption(command)
+    .option(
+      "--patients <file>",
+      "search the server patient by patient: one id a line, or a table with a patient column",
+    )
+    .addOption(new Option("--group <id>", "the same for the members of this Group on the server").conflicts("patients"))
     .option("--rate <count>", `how many notes a second to work on at the server (default: ${DEFAULT_RATE})`, parseCount)
     .option(
       "--concurrency <count>",

@@ -1,9 +1,12 @@
 import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { nameOf } from "../io/files.ts";
 import { InputError } from "../io/input-error.ts";
 import { inFigures } from "../io/limits.ts";
+import { readText } from "../io/text.ts";
 import type { BackfillStatus, Command as Order } from "../service/backfill/control.ts";
+import { parsePatients } from "../service/backfill/patients.ts";
 import type { Request, Run, Summary, Tallied } from "../service/backfill/run.ts";
 import { resultsFolder } from "../service/backfill/selection.ts";
 import type { RunFlags } from "./backfill-options.ts";
@@ -72,7 +75,17 @@ async function localDriver(flags: RunFlags, request: Request, command: Command):
 
 /** The command that continues a run, with the options that say where and how it is done. */
 function resumeCommand({ id, action }: Run, flags: RunFlags): string {
-  const names = ["stack", "fhirServer", "out", "writeBack", "model", "locale", "threshold", "rules"] as const;
+  const names = [
+    "stack",
+    "fhirServer",
+    "out",
+    "writeBack",
+    "companion",
+    "model",
+    "locale",
+    "threshold",
+    "rules",
+  ] as const;
   const quoted = (value: string): string =>
     /^[\w@%+=:,./-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
   const options = names.flatMap((name) => {
@@ -101,11 +114,15 @@ function forecast({ id, action, files, selection, target, rate }: Run, found: nu
     return [`${selected}. The files go to ${outboxAt}files/${resultsFolder(id, selection)}, enriched.`];
   if (found === 0) return [selected];
   const which = action === "strip" ? "Each note" : "Each note whose annotations change";
+  const notified = "the server notifies its other subscribers of it";
+  let effect = `Write-back is off: results go to ${outboxAt}notes/.`;
+  if (target.writesBack) effect = `${which} gets a new version on the server, and ${notified}.`;
+  if (target.companions) effect = `No note is changed. Each gets a companion on the server, and ${notified}.`;
+  const deleted = action === "strip" ? ["Those that are Longhand's own companions are deleted."] : [];
   return [
     `${selected} on ${target.server}. At ${rate} a second that takes ${duration(found / rate)} or more.`,
-    target.writesBack
-      ? `${which} gets a new version on the server, and the server notifies its other subscribers of it.`
-      : `Write-back is off: results go to ${outboxAt}notes/.`,
+    effect,
+    ...deleted,
   ];
 }
 
@@ -119,17 +136,22 @@ async function isAgreed({ yes, dryRun }: RunFlags): Promise<boolean> {
 
 async function printReport(
   { failuresAt }: BackfillStatus,
-  { counts, failures, firstFailures }: Summary,
+  { counts, failures, firstFailures, whyNotKept }: Summary,
 ): Promise<void> {
   const rows = Object.entries(OUTCOME_LABELS).flatMap(([outcome, label]) => {
     const count = counts[outcome as Tallied];
     return count || outcome === "found" ? [[label, inFigures(count ?? 0)]] : [];
   });
   await print(formatTable([...rows, ["failed", inFigures(failures)]]));
+  if (whyNotKept) printMessage(printable(`not kept: ${whyNotKept}`));
   if (failures === 0) return;
   await print(`\n${formatTable(firstFailures.map(({ what, cause }) => [what, cause]))}`);
   printMessage(`every failure is listed in ${failuresAt}`);
   process.exitCode = EXIT.badInput;
+}
+
+async function patientsOf({ patients: path, group }: RunFlags): Promise<Pick<Request, "patients" | "group">> {
+  return path === undefined ? { group } : { patients: await parsePatients(await readText(path), nameOf(path)) };
 }
 
 /** Counts, asks, does the work and reports: a new run, or from wherever an earlier one stands. */
@@ -137,7 +159,9 @@ export async function conductRun(request: Request, flags: RunFlags, command: Com
   const driver = flags.stack ? stackDriver(flags.stack) : await localDriver(flags, request, command);
   const id = flags.resume ?? flags.stop;
   let status = await driver.send(
-    id ? { command: flags.stop ? "stop" : "status", run: id } : { command: "create", request },
+    id
+      ? { command: flags.stop ? "stop" : "status", run: id }
+      : { command: "create", request: { ...request, ...(await patientsOf(flags)) } },
   );
   const resume = resumeCommand(status.run, flags);
   if (flags.stop) return printMessage(`stopped. To go on: ${resume}`);
@@ -164,6 +188,7 @@ export async function conductRun(request: Request, flags: RunFlags, command: Com
     for (const { what, cause } of survey.firstFailures) printMessage(printable(`left out ${what}: ${cause}`));
     for (const line of forecast({ ...status.run, ...speed }, survey.counts.found ?? 0, status.outboxAt))
       printMessage(line);
+    if (survey.failures > 0) process.exitCode = EXIT.badInput;
     if (survey.parts > 0 && !(await isAgreed(flags))) {
       if (!flags.dryRun) process.exitCode = EXIT.refused;
       return printMessage(`nothing was changed. To go on: ${resume} --yes`);

@@ -44,7 +44,9 @@ async function backfill(files: string | undefined, flags: Flags, command: Comman
   if (since && until && since > until) command.error("error: --since is after --until");
   if (files !== undefined && (flags.resume || flags.stop))
     command.error("error: a run keeps its files: name only the run");
-  if (files !== undefined && flags.writeBack) command.error("error: files go to the outbox: leave out --write-back");
+  if (files !== undefined && (flags.writeBack || flags.companion))
+    command.error("error: files go to the outbox: leave out --write-back and --companion");
+  if (files !== undefined && (flags.patients || flags.group)) command.error("error: name files or patients, not both");
   const selection = { since, until, changedSince, types, abbreviations, writtenBy };
   await (await import("./backfill-run.ts")).conductRun({ action: "enrich", files, selection }, flags, command);
 }
@@ -67,6 +69,7 @@ export function define(command: Command): void {
   );
   withExamples(command, [
     "longhand backfill --stack longhand-prod --since 2020 --rate 20",
+    "longhand backfill --stack longhand-prod --patients patients.csv",
     "longhand backfill --stack longhand-prod s3://exports/2025-03/",
     "longhand backfill --stack longhand-prod --written-by ROLLED_BACK_VERSION",
     "longhand backfill --fhir-server https://fhir.example.org/R4 --out run/ --write-back",

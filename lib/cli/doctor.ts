@@ -4,7 +4,7 @@ import { withExamples } from "./options.ts";
 import { invokeInStack, localServices, type SiteFlags, withStackOption } from "./site.ts";
 import { withStackOptions } from "./stack-options.ts";
 import { EXIT } from "./terminal/exit.ts";
-import { colours, formatTable, print } from "./terminal/output.ts";
+import { colours, formatTable, print, printable } from "./terminal/output.ts";
 
 interface Flags extends SiteFlags {
   writeTest?: true;
@@ -24,7 +24,7 @@ async function doctor(flags: Flags): Promise<void> {
     ? await invokeInStack<CheckResult[]>(flags.stack, "doctor", request)
     : await (await import("../service/doctor/doctor.ts")).diagnose(request, await localServices(flags));
   const rows = findings.flatMap(({ status, check, detail, fix }) => [
-    [status, check, detail],
+    [status, check, printable(detail)],
     ...(fix ? [["", "", `Fix: ${fix}`]] : []),
   ]);
   const paint = (cell: string, _row: number, column: number): string => (column === 0 && PAINTS[cell]?.(cell)) || cell;
@@ -34,7 +34,7 @@ async function doctor(flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   withStackOption(command.description("check a set-up, and name the fix for whatever is wrong"))
-    .option("--write-test", "also create a synthetic note, prove that annotations survive a write, and delete it")
+    .option("--write-test", "also create a synthetic note, try write-back on it, and delete it")
     .option("--json", "print the findings as JSON")
     .action(doctor);
   withStackOptions(command).option("--out <folder>", "without --stack, the folder or s3:// prefix to check");

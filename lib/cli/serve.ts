@@ -22,11 +22,12 @@ async function serve(flags: StackOptions & { port: number; notes?: string[] }): 
   const stack = await LocalStack.start(flags, process.env, reportToTerminal);
   try {
     const { server, writeBack, hookSecret } = stack.services.config;
-    if (writeBack.mode === "on" && !server) throw new InputError("write-back needs --fhir-server");
+    const writesBack = writeBack.mode === "on" || writeBack.mode === "companion";
+    if (writesBack && !server) throw new InputError("write-back needs --fhir-server");
     if (server) await stack.services.server();
     await stack.services.annotator();
     const { url } = await startServer(stack, flags.port, flags.notes);
-    const results = writeBack.mode === "on" ? "are written back" : "go to the outbox";
+    const results = writesBack ? "are written back" : "go to the outbox";
     const rows = [
       ["Review page", `${url}/`],
       ["Operation", `POST ${url}/$enrich`],

@@ -9,6 +9,7 @@ export interface SiteFlags extends AnnotatorFlags {
   stack?: string;
   fhirServer?: string;
   writeBack?: true;
+  companion?: true;
   out?: string;
 }
 
@@ -16,7 +17,7 @@ export interface SiteFlags extends AnnotatorFlags {
 const ANSWER_MS = 900_000;
 
 export function withStackOption(command: Command): Command {
-  const local = ["fhirServer", "writeBack", "out", "model", "locale", "threshold", "rules"];
+  const local = ["fhirServer", "writeBack", "companion", "out", "model", "locale", "threshold", "rules"];
   const description = "run in this deployed stack, such as longhand-prod, with its settings";
   return command.addOption(new Option("--stack <name>", description).conflicts(local));
 }

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Fields, Metric } from "../service/stack/telemetry.ts";
 import { withAnnotatorOptions } from "./options.ts";
 import { printMessage } from "./terminal/exit.ts";
@@ -12,7 +12,12 @@ export function parseServerUrl(value: string): string {
 export function withStackOptions(command: Command): Command {
   return withAnnotatorOptions(command)
     .option("--fhir-server <url>", "the base URL of the FHIR server that holds the notes", parseServerUrl)
-    .option("--write-back", "write annotations to that server, not to the outbox");
+    .option("--write-back", "write annotations to that server, not to the outbox")
+    .addOption(
+      new Option("--companion", "write each result to that server as a DocumentReference of its own").conflicts(
+        "writeBack",
+      ),
+    );
 }
 
 /** What a deployed function would log, on standard error. */

@@ -13,7 +13,8 @@ async function strip(paths: string[], flags: FhirBatchFlags & RunFlags, command:
     if (paths.length > 0) command.error("error: strip files or a server, not both at once");
     return (await import("./backfill-run.ts")).conductRun({ action: "strip", selection: {} }, flags, command);
   }
-  if (dryRun || detach) command.error("error: --dry-run and --detach need --stack or --fhir-server");
+  if (dryRun || detach || flags.patients || flags.group)
+    command.error("error: --dry-run, --detach, --patients and --group need --stack or --fhir-server");
   const { notes, changed } = await runFhirBatch(fhirFiles(command, paths), { task: "strip" }, flags);
   if (!flags.quiet) printMessage(`stripped ${inFigures(changed)} of ${counted(notes, "note")}`);
 }

@@ -12,7 +12,7 @@ test("a signed note is queued as a reference alone, and acknowledged with no bod
   const { notify, queued } = await guardedStack();
   const body = JSON.stringify(textNote("a"));
   const headers = { "x-signature": createHmac("sha256", "s3cret").update(body).digest("hex") };
-  expect(await notify(httpEvent("POST", "/hook", body, headers))).toEqual({ statusCode: 200 });
+  expect(await notify(httpEvent("POST", "/hook", body, headers))).toEqual({ statusCode: 204 });
   expect(queued).toEqual(['{"format":1,"reference":"DocumentReference/a"}']);
 });
 
@@ -33,7 +33,7 @@ test.each([
 
 test.each(["handshake", "heartbeat"])("a %s is acknowledged, and queues nothing", async (type) => {
   const { notify, queued } = await guardedStack();
-  expect((await notify(httpEvent("POST", "/hook", statusBundle({ type }), SECRET))).statusCode).toBe(200);
+  expect((await notify(httpEvent("POST", "/hook", statusBundle({ type }), SECRET))).statusCode).toBe(204);
   expect(queued).toEqual([]);
 });
 
@@ -44,7 +44,7 @@ test("a delete is queued, so that the note's copies are removed", async () => {
 });
 
 test.each([
-  ["", 200, "HooksEmpty"],
+  ["", 204, "HooksEmpty"],
   ["<Bundle/>", 400, "HooksRefused"],
 ])("the body %j names no note, which is counted for an alarm", async (body, status, metric) => {
   const { notify, reports } = await guardedStack();

@@ -1,23 +1,12 @@
-import { createServer, type IncomingHttpHeaders, type RequestListener } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { getStatus, indexSearchParameterBundle, indexStructureDefinitionBundle } from "@medplum/core";
 import { readJson } from "@medplum/definitions";
 import { FhirRouter, MemoryRepository } from "@medplum/fhir-router";
+import { type Quirks, type Reply, type SeenRequest, withQuirks } from "./quirks.ts";
 
-export interface SeenRequest {
-  method: string;
-  /** Relative to the base, with the query. */
-  path: string;
-  headers: IncomingHttpHeaders;
-  body: string;
-}
-
-export interface Reply {
-  status: number;
-  headers?: Record<string, string>;
-  body?: unknown;
-}
+export type { Reply, SeenRequest };
 
 /** A reply in the server's place; `hang` never answers; `lose-reply` does the work and then drops the connection. */
 export type Fault = Reply | "hang" | "lose-reply" | undefined;
@@ -46,7 +35,8 @@ export function indexFhirDefinitions() {
 
 /**
  * Medplum's router on loopback, with what it lacks: OAuth, paging links, 410 after a delete, and a Subscription.
- * Like Medplum, it ignores If-Match on PATCH unless `staleStatus` is set.
+ * It behaves well unless it is given quirks. Like Medplum, it applies a patch before it looks at If-Match, unless
+ * `staleStatus` is set.
  */
 export class FhirTestServer {
   readonly requests: SeenRequest[] = [];
@@ -54,6 +44,8 @@ export class FhirTestServer {
   fault: (request: SeenRequest) => Fault | Promise<Fault> = () => undefined;
   /** Called after each change, as a Subscription would be. */
   onChange: (reference: string, resource: unknown | undefined) => void = () => {};
+  /** Called in the gap that a write which ignores If-Match leaves between reading a note and storing it. */
+  midWrite: (reference: string) => unknown = () => {};
   /** 409 as on HAPI and HealthLake, or 412. */
   staleStatus: number | undefined;
   /** When set, requests need a token from `tokenUrl`, which is granted to those that this accepts. */
@@ -68,11 +60,13 @@ export class FhirTestServer {
   /** Oldest first. The repository's own history changes order each time it is read. */
   readonly #versions = new Map<string, unknown[]>();
   readonly #deleted = new Set<string>();
+  #answer = (request: SeenRequest) => this.#serve(request);
   #turn: Promise<unknown> = Promise.resolve();
 
-  static async start() {
+  static async start(quirks: Quirks = {}) {
     indexFhirDefinitions();
     const server = new FhirTestServer();
+    server.#answer = withQuirks(quirks, server, server.#answer);
     const { origin, close } = await listenOnLoopback(async (request, response) => {
       const body = await text(request).catch(() => undefined);
       if (body === undefined) return;
@@ -118,7 +112,7 @@ export class FhirTestServer {
       return { status: 200, body: { access_token: token, token_type: "Bearer", expires_in: 3600 } };
     }
     const token = request.headers.authorization?.replace("Bearer ", "") ?? "";
-    return this.admits && !this.tokens.has(token) ? { status: 401 } : this.#serve(request);
+    return this.admits && !this.tokens.has(token) ? { status: 401 } : this.#answer(request);
   }
 
   /** One request at a time, as a database's transactions would have it. */

@@ -9,11 +9,19 @@ import { createServices, type Services } from "../../lib/service/stack/services.
 import { environmentOf } from "./environment.ts";
 import { FhirTestServer } from "./fhir-server.ts";
 import { keysOf, textOf } from "./object-store-contract.ts";
+import type { Quirks } from "./quirks.ts";
 import { scratchFolder } from "./scratch-folder.ts";
 
-/** The real handlers on folders, beside a FHIR server. `settings` are the variables without `LONGHAND_`. */
-export async function localStack(settings: Record<string, string> = {}, replacements: Partial<Services> = {}) {
-  const server = await FhirTestServer.start();
+/**
+ * The real handlers on folders, beside a FHIR server. `settings` are the variables without `LONGHAND_`.
+ * Without `quirks` the server is taken to be tested already, so that a test sees only the requests about its own notes.
+ */
+export async function localStack(
+  settings: Record<string, string> = {},
+  replacements: Partial<Services> = {},
+  quirks?: Quirks,
+) {
+  const server = await FhirTestServer.start(quirks);
   onTestFinished(server.close);
   const folder = scratchFolder();
   const [notes, models] = ["notes", "models"].map((name) => new FolderStore(join(folder, name)));
@@ -35,6 +43,7 @@ export async function localStack(settings: Record<string, string> = {}, replacem
       send: async (bodies) => void queued.push(...bodies),
       postpone: async (receipt, seconds) => void Object.assign(postponed, { [receipt]: seconds }),
     }),
+    ...(!quirks && { writeGuard: async () => ({ method: "PATCH" }) as const }),
     ...replacements,
   });
   const worker = createWorker(services);

@@ -45,12 +45,13 @@ export class SearchIndex {
     }
     const [type, search] = path.split("?");
     const query = new URLSearchParams(search);
-    if (query.get("_sort") !== "_lastUpdated" || !query.has("_lastUpdated")) return undefined;
+    if (!query.get("_sort")?.endsWith("_lastUpdated") || !query.has("_lastUpdated")) return undefined;
     const from = Date.parse(String(query.get("_lastUpdated")).slice("ge".length));
     const matches = [...this.#resources.values()]
       .filter(({ resource, time }) => resource.resourceType === type && time >= from)
       .filter(({ reference }) => !this.uncommitted.has(reference))
       .sort((a, b) => a.time - b.time);
+    if (query.get("_sort")?.startsWith("-")) matches.reverse();
     const start = Number(query.get("_offset"));
     const end = start + Number(query.get("_count"));
     query.set("_offset", `${end}`);

@@ -7,6 +7,7 @@ import { type Config, type Environment, readConfig } from "../../service/stack/c
 interface LocalOptions extends AnnotatorOptions {
   fhirServer?: string;
   writeBack?: boolean;
+  companion?: boolean;
 }
 
 export interface StackOptions extends LocalOptions {
@@ -16,7 +17,7 @@ export interface StackOptions extends LocalOptions {
 
 /** For work on this machine. The stack's own `LONGHAND_…` variables hold, but no state machine does. Options win. */
 export async function localConfig(options: LocalOptions, environment: Environment): Promise<Config> {
-  const { model, fhirServer, writeBack } = options;
+  const { model, fhirServer, writeBack, companion } = options;
   const config = readConfig({
     ...environment,
     LONGHAND_BATCH_MACHINE: undefined,
@@ -24,6 +25,7 @@ export async function localConfig(options: LocalOptions, environment: Environmen
     ...(model && { LONGHAND_BASE_MODEL: model }),
     ...(fhirServer && { LONGHAND_FHIR_BASE_URL: fhirServer }),
     ...(writeBack && { LONGHAND_WRITE_BACK: "on" }),
+    ...(companion && { LONGHAND_WRITE_BACK: "companion" }),
   });
   const { annotator } = config;
   const { locale = annotator.locale, threshold = annotator.threshold, rules } = await readSettings(options);

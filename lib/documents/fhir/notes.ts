@@ -1,6 +1,7 @@
 import { InputError } from "../../io/input-error.ts";
 import { LIMITS } from "../../io/limits.ts";
 import { type HeldBinary, indexBinaries } from "./binary.ts";
+import { isCompanion } from "./companion.ts";
 import { displayOf, type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
 
 /** A Bundle around a note, with its Binaries by `fullUrl` and by `Binary/id`. */
@@ -63,7 +64,7 @@ export function findAllNotes(root: object): FhirNote[] {
   const notes: FhirNote[] = [];
   const visit = (found: FhirNote): void => {
     const { resource, place } = found;
-    if ((NOTE_TYPES as readonly unknown[]).includes(resource.resourceType)) notes.push(found);
+    if ((NOTE_TYPES as readonly unknown[]).includes(resource.resourceType) && !isCompanion(resource)) notes.push(found);
     if (found.container) return;
     containedIn(resource).forEach((inner, index) => {
       visit({ ...found, resource: inner, place: `${place}.contained[${index}]`, container: found });

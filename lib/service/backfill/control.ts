@@ -5,8 +5,9 @@ import { InputError } from "../../io/input-error.ts";
 import type { BatchFileInput } from "../ingest/file-job.ts";
 import { required } from "../stack/config.ts";
 import type { Services } from "../stack/services.ts";
+import { membersOf } from "./patients.ts";
 import { assertSameTarget, numbered, type Request, type Run, RunStore, targetOf, type Work } from "./run.ts";
-import { cursorAt } from "./search.ts";
+import { cursorAt, unsorted } from "./search.ts";
 import { resultsFolder, searchesFor } from "./selection.ts";
 import { handedFile, sourceFiles } from "./source-files.ts";
 import { DEFAULT_RATE, type Speed } from "./speed.ts";
@@ -14,6 +15,7 @@ import type { Attempt } from "./steps.ts";
 import { doneTasks } from "./summary.ts";
 
 const WRITES_AT_ONCE = 50;
+const PATIENTS_IN_TASK = 200;
 
 export type Command =
   | { command: "create"; request: Request }
@@ -35,19 +37,36 @@ export interface BackfillStatus {
 async function createRun(id: string, request: Request, surveys: Work[], services: Services): Promise<Run> {
   const runs = new RunStore(await services.notes(), id);
   const target = targetOf(services.config, request);
-  const run: Run = { ...request, id, target, rate: DEFAULT_RATE, attempt: 0, isApproved: false };
+  // The patients stand in the tasks, since the run's record is read at every checkpoint.
+  const run: Run = { ...request, patients: undefined, id, target, rate: DEFAULT_RATE, attempt: 0, isApproved: false };
   assertSameTarget(run, services.config);
   await pLimit(WRITES_AT_ONCE).map(surveys, (work, index) => runs.addTask("survey", numbered("source", index), work));
   await runs.save(run);
   return run;
 }
 
-async function surveysFor(id: string, { action, files, selection }: Request, services: Services): Promise<Work[]> {
+/** Such a server takes few other parameters, so the selection is left to the survey. A Bundle has no `patient`. */
+function patientSurveys(patients: string[], { selection }: Request): Work[] {
+  const surveys: Work[] = [];
+  for (const { type } of searchesFor(selection).filter((search) => search.type !== "Bundle")) {
+    for (let start = 0; start < patients.length; start += PATIENTS_IN_TASK) {
+      const within = { patients: patients.slice(start, start + PATIENTS_IN_TASK), refusals: 0 };
+      surveys.push({ kind: "search", search: { type }, cursor: unsorted(cursorAt(0)), parts: 0, held: [], within });
+    }
+  }
+  if (surveys.length === 0) throw new InputError("Document Bundles cannot be searched by patient");
+  return surveys;
+}
+
+async function surveysFor(id: string, request: Request, services: Services): Promise<Work[]> {
+  const { action, files, selection, group } = request;
   if (files !== undefined) {
     const sources = await sourceFiles(files, resultsFolder(id, selection), services);
     return sources.map((file) => ({ kind: "split", file, offset: 0, parts: 0 }));
   }
   required(services.config.server, "FHIR_BASE_URL");
+  const patients = group === undefined ? request.patients : await membersOf(group, await services.server());
+  if (patients) return patientSurveys(patients, request);
   const cursor = cursorAt(selection.changedSince ? Date.parse(selection.changedSince) : 0);
   return (
     searchesFor(selection)

@@ -20,6 +20,9 @@ export interface Request {
   /** An `s3://` prefix or object, or a path. Without it, the notes are the server's. */
   files?: string;
   selection: Selection;
+  /** Search only within these patients, by id, or within the members of this Group. */
+  patients?: string[];
+  group?: string;
 }
 
 export type Tallied = "found" | "written" | "stripped" | "outbox" | "notKept" | "unchanged" | "gone";
@@ -37,12 +40,16 @@ export interface Summary {
   failures: number;
   /** The first few. `failuresKey` has them all. */
   firstFailures: Failure[];
+  /** For the first note that the server did not keep. */
+  whyNotKept?: string;
 }
 
 /** Where results go. A person agreed to this, so a run does not go on under another. */
 interface Target {
   server?: string;
   writesBack: boolean;
+  /** What is written is the notes' companions. */
+  companions?: true;
 }
 
 export interface Run extends Request, Speed {
@@ -65,11 +72,18 @@ export interface SourceFile {
   name: string;
 }
 
+/** The patients who are still to be searched, the first of whom is in hand. */
+interface PatientsLeft {
+  patients: string[];
+  /** Searches that were refused one after the other. */
+  refusals: number;
+}
+
 /** What is left to do of each kind of task. */
 export type Work =
-  | { kind: "search"; search: Search; cursor?: Cursor; parts: number; held: string[] }
+  | { kind: "search"; search: Search; cursor?: Cursor; parts: number; held: string[]; within?: PatientsLeft }
   | { kind: "split"; file: SourceFile; offset: number; parts: number }
-  | { kind: "notes"; references: string[] }
+  | { kind: "notes"; references: string[]; whyNotKept?: string }
   | { kind: "lines"; name: string; firstLine?: number; offset: number; results: string[]; report: FileReport }
   | { kind: "join"; file: SourceFile; name: string; parts: string[] };
 
@@ -88,18 +102,22 @@ export function addToTally(counts: Tally, outcome: Tallied, amount: number = 1):
 
 export function targetOf({ server, writeBack }: Config, { files, action }: Request): Target {
   if (files !== undefined) return { writesBack: false };
-  return { server: server?.baseUrl.replace(/\/+$/, ""), writesBack: action === "strip" || writeBack.mode === "on" };
+  const target = {
+    server: server?.baseUrl.replace(/\/+$/, ""),
+    writesBack: action === "strip" || writeBack.mode === "on",
+  };
+  return action === "enrich" && writeBack.mode === "companion" ? { ...target, companions: true } : target;
 }
 
 /** Throws unless the settings still send this run's results where they went when it began. */
 export function assertSameTarget(run: Run, config: Config): void {
-  const { server, writesBack } = targetOf(config, run);
+  const { server, writesBack, companions } = targetOf(config, run);
   if (server !== run.target.server) throw new InputError(`The run ${run.id} is for the server ${run.target.server}`);
   if (run.action === "strip" && config.writeBack.mode !== "off") {
     throw new InputError("Turn write-back off first, or each stripped note is enriched again");
   }
-  if (writesBack !== run.target.writesBack) {
-    const mode = run.target.writesBack ? "on" : "off";
+  if (writesBack !== run.target.writesBack || companions !== run.target.companions) {
+    const mode = run.target.companions ? "companion" : run.target.writesBack ? "on" : "off";
     throw new InputError(`The run ${run.id} began with write-back ${mode}. Set it so again, or start a new run`);
   }
 }

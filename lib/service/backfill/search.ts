@@ -1,6 +1,6 @@
-import { type FhirObject, listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
-import { InputError } from "../../io/input-error.ts";
-import { type FhirClient, resourceIn } from "../server/client.ts";
+import { type FhirObject, objectOf, stringOf } from "../../documents/fhir/elements.ts";
+import type { FhirClient } from "../server/client.ts";
+import { type Matches, readMatches, SearchRefused } from "../server/search-page.ts";
 import { ServerError } from "../server/server-error.ts";
 
 /** The most that HealthLake gives. */
@@ -11,7 +11,6 @@ const SETTLING_MS = 60_000;
 const MOST_PASSES = 3;
 /** A server may compare `_lastUpdated` more coarsely than it shows it, but not by days. */
 const COARSEST_MS = 86_400_000;
-const REFUSALS = new Set([400, 403, 404, 405, 422, 501]);
 
 /**
  * A place among one type's resources in the order of their last change. Each page is a new search from a time, as page
@@ -25,6 +24,10 @@ export interface Cursor {
   /** Set while links are followed. */
   chain?: { link?: string; settledBefore: number; pass: number; foundMore: boolean };
   pageSize?: number;
+  /** Set once the server has shown that it sorts: where the search began. */
+  sortedSince?: number;
+  /** The server does not sort, so only its links lead on. `from` and `seen` then stay as they are. */
+  isUnsorted?: true;
 }
 
 export interface Search {
@@ -41,9 +44,6 @@ interface Page {
   /** When the server answered, by its own clock if it tells. */
   answeredAt: number;
 }
-
-/** The server will not search this type in the order of change, however often it is asked. */
-export class SearchRefused extends InputError {}
 
 export function cursorAt(time: number): Cursor {
   return { from: time - (time % 1000), seen: [] };
@@ -67,93 +67,107 @@ export function searchPath({ type, filters = [] }: Search, more: Record<string, 
   return `${type}?${new URLSearchParams([...documentsOnly, ...filters, ...Object.entries(more)])}`;
 }
 
-/** A server behind a proxy links to its inner address. The token must not go there, so only the query is taken. */
-function onOwnOrigin(link: string, { base }: FhirClient, type: string): string {
-  if (!URL.canParse(link, base.href)) throw new SearchRefused(`Search of ${type}: a paging link is not a URL`);
-  const url = new URL(link, base);
-  if (url.origin === base.origin) return url.href;
-  if (url.search === "") throw new SearchRefused(`Search of ${type}: a paging link leads to another origin`);
-  const path = url.pathname.replace(/\/$/, "").endsWith(`/${type}`) ? base.href + type : base.href.slice(0, -1);
-  return path + url.search;
+/** Throws unless the server has kept to `_lastUpdated`. */
+function assertFiltered({ resources }: Matches, type: string, from: number): void {
+  for (const time of resources.map(lastUpdatedOf)) {
+    if (Number.isNaN(time)) throw new SearchRefused(type, "a match has no meta.lastUpdated");
+    if (time < from - COARSEST_MS) throw new SearchRefused(type, "the server ignores _lastUpdated");
+  }
 }
 
-/** One page of a search: the matches, without what the server adds. Undefined if the reply is too large to hold. */
-export async function readMatches(
-  server: FhirClient,
-  type: string,
-  path: string,
-): Promise<(Omit<Page, "next"> & { link?: string }) | undefined> {
-  const what = `Search of ${type}`;
-  // Otherwise a server may ignore parameters that it lacks, and HAPI repeats its last answer for a minute.
-  const headers = { prefer: "handling=strict", "cache-control": "no-cache" };
-  const reply = await server.request(what, "GET", path, { headers });
-  if (REFUSALS.has(reply.status)) throw new SearchRefused(`${what}: HTTP ${reply.status}`);
-  if (!reply.body) return undefined;
-  const bundle = objectOf(resourceIn(what, reply).resource);
-  if (bundle.resourceType !== "Bundle") throw new ServerError(`${what}: the reply is not a Bundle`);
-  const resources = listOf(bundle.entry).map(({ resource }) => objectOf(resource));
-  const link = stringOf(listOf(bundle.link).find(({ relation }) => relation === "next")?.url);
-  return {
-    resources: resources.filter(({ resourceType }) => resourceType === type),
-    link: link && onOwnOrigin(link, server, type),
-    answeredAt: Date.parse(reply.headers.get("date") ?? "") || Date.now(),
-  };
-}
-
-/** The latest second that the page proves the search to have reached. */
-function reachedBy(resources: FhirObject[], type: string, from: number, settledBefore: number): number {
+/** The latest second that the page proves the search to have reached. Undefined if the page is out of order. */
+function reachedBy({ resources }: Matches, from: number, settledBefore: number): number | undefined {
   let reached = Number.NEGATIVE_INFINITY;
   for (const resource of resources) {
     const time = cursorAt(lastUpdatedOf(resource)).from;
-    if (Number.isNaN(time)) throw new SearchRefused(`Search of ${type}: a match has no meta.lastUpdated`);
-    if (time < from - COARSEST_MS) throw new SearchRefused(`Search of ${type}: the server ignores _lastUpdated`);
     if (time >= settledBefore) continue;
-    if (time < reached) throw new SearchRefused(`Search of ${type}: the server ignores _sort=_lastUpdated`);
+    if (!(time >= reached)) return undefined;
     reached = time;
   }
   return Math.max(from, reached);
 }
 
-/** The next resources in the order of change. A page may be empty and not be the last. */
-export async function nextPage(server: FhirClient, search: Search, cursor: Cursor): Promise<Page> {
+const since = (from: number): Record<string, string> => ({ _lastUpdated: `ge${new Date(from).toISOString()}` });
+
+/** Whether a server that refuses this might take a plainer search. */
+function mayBeTheParameters(error: unknown): boolean {
+  return error instanceof SearchRefused && [400, 422, 501].includes(error.status ?? 0);
+}
+
+/** A page can be in order by chance, and to move past it would then skip notes. So the order is asked for both ways. */
+async function sorts(server: FhirClient, search: Search, from: number, reached: number): Promise<boolean> {
+  const first = async (_sort: string): Promise<FhirObject> => {
+    const page = await readMatches(server, search.type, searchPath(search, { ...since(from), _sort, _count: "1" }));
+    return objectOf(page?.resources[0]);
+  };
+  try {
+    const [oldest, newest] = [await first("_lastUpdated"), await first("-_lastUpdated")];
+    return newest.id !== oldest.id && lastUpdatedOf(newest) >= Math.max(reached, lastUpdatedOf(oldest));
+  } catch (error) {
+    if (mayBeTheParameters(error)) return false;
+    throw error;
+  }
+}
+
+function pathOf(search: Search, { from, chain, isUnsorted, pageSize = PAGE_SIZE }: Cursor): string {
+  const order = isUnsorted ? from > 0 && since(from) : { ...since(from), _sort: "_lastUpdated" };
+  return chain?.link ?? searchPath(search, { ...order, _count: `${pageSize}` });
+}
+
+/** Reads the cursor's page, or gives the cursor with which to try again. */
+async function readPage(server: FhirClient, search: Search, cursor: Cursor): Promise<Matches | Cursor> {
   const { type } = search;
   const { chain, pageSize = PAGE_SIZE } = cursor;
-  const again = (changes: Partial<Cursor>): Page => ({
-    resources: [],
-    next: { ...cursor, ...changes },
-    answeredAt: Date.now(),
-  });
-  const order = { _lastUpdated: `ge${new Date(cursor.from).toISOString()}`, _sort: "_lastUpdated" };
-  const path = chain?.link ?? searchPath(search, { ...order, _count: `${pageSize}` });
-  let page: Awaited<ReturnType<typeof readMatches>>;
+  let page: Matches | undefined;
   try {
-    page = await readMatches(server, type, path);
+    page = await readMatches(server, type, pathOf(search, cursor));
   } catch (error) {
+    if (!chain?.link && !cursor.isUnsorted && mayBeTheParameters(error)) return unsorted(cursor);
     // Links expire, as when a run is resumed.
     const isDead = error instanceof SearchRefused || (error instanceof ServerError && error.status === 410);
     if (!chain?.link || !isDead || chain.pass > MOST_PASSES) throw error;
-    return again({ chain: { ...chain, link: undefined, pass: chain.pass + 1 } });
+    return { ...cursor, chain: { ...chain, link: undefined, pass: chain.pass + 1 } };
   }
-  if (!page && pageSize === 1) throw new SearchRefused(`Search of ${type}: one match is too large to read`);
-  if (!page) return again({ pageSize: Math.ceil(pageSize / 10), chain: undefined });
+  if (!page && pageSize === 1) throw new SearchRefused(type, "one match is too large to read");
+  if (!page) return { ...cursor, pageSize: Math.ceil(pageSize / 10), chain: undefined };
+  if (page.link !== undefined && page.link === chain?.link) throw new SearchRefused(type, "a page links to itself");
+  if (cursor.from > 0) assertFiltered(page, type, cursor.from);
+  return page;
+}
 
+/** Starts again along the server's own links. */
+export function unsorted({ from, sortedSince = from, seen, pageSize }: Cursor): Cursor {
+  return { from: sortedSince, seen, pageSize, isUnsorted: true };
+}
+
+/** The next resources, in the order of change if the server has one. A page may be empty and not be the last. */
+export async function nextPage(server: FhirClient, search: Search, cursor: Cursor): Promise<Page> {
+  const page = await readPage(server, search, cursor);
+  if (!("resources" in page)) return { resources: [], next: page, answeredAt: Date.now() };
   const { link, answeredAt } = page;
-  if (link !== undefined && link === chain?.link) throw new SearchRefused(`Search of ${type}: a page links to itself`);
+  const { from, chain, pageSize } = cursor;
   const settledBefore = chain?.link ? chain.settledBefore : answeredAt - SETTLING_MS;
-  const reached = reachedBy(page.resources, type, cursor.from, settledBefore);
   const seen = new Set(cursor.seen);
   const resources = page.resources.filter((resource) => {
     const key = versionKey(resource);
-    return timeOfKey(key) >= cursor.from && !seen.has(key) && seen.add(key);
+    return !(timeOfKey(key) < from) && !seen.has(key) && seen.add(key);
   });
   const pass = chain?.pass ?? 1;
   const foundMore = resources.length > 0 || chain?.foundMore === true;
-  const kept = { from: cursor.from, seen: [...seen], pageSize: cursor.pageSize };
+  const linked = { link, settledBefore, pass, foundMore };
+  if (cursor.isUnsorted) return { resources, next: link ? { ...cursor, chain: linked } : undefined, answeredAt };
+
+  const kept = { from, seen: [...seen], pageSize, sortedSince: cursor.sortedSince };
+  const reached = reachedBy(page, from, settledBefore);
   let next: Cursor | undefined;
-  if (link !== undefined && reached === cursor.from)
-    next = { ...kept, chain: { link, settledBefore, pass, foundMore } };
+  if (link !== undefined && reached === undefined) next = unsorted(kept);
+  else if (link !== undefined && reached === from) next = { ...kept, chain: linked };
   else if (chain?.link && foundMore && pass < MOST_PASSES) {
     next = { ...kept, chain: { settledBefore, pass: pass + 1, foundMore: false } };
-  } else if (link !== undefined) next = { from: reached, seen: kept.seen.filter((key) => timeOfKey(key) >= reached) };
+  } else if (link !== undefined && reached !== undefined) {
+    const sortedSince = kept.sortedSince ?? ((await sorts(server, search, from, reached)) ? from : undefined);
+    const recent = kept.seen.filter((key) => timeOfKey(key) >= reached);
+    next = sortedSince === undefined ? unsorted(kept) : { from: reached, seen: recent, sortedSince };
+  }
   return { resources, next, answeredAt };
 }

@@ -22,6 +22,7 @@ export async function summarise(runs: RunStore, stages: readonly Stage[]): Promi
         for (const [outcome, count] of Object.entries(task.counts))
           addToTally(summary.counts, outcome as Tallied, count);
         if (task.kind === "search" || task.kind === "split") summary.parts += task.parts;
+        if (task.kind === "notes" && task.whyNotKept) summary.whyNotKept ??= task.whyNotKept;
         summary.failures += task.failures.length;
         summary.firstFailures.push(...task.failures.slice(0, FAILURES_SHOWN - summary.firstFailures.length));
         yield task.failures.map((failure) => `${JSON.stringify(failure)}\n`).join("");

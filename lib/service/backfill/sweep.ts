@@ -1,5 +1,7 @@
+import { isOwnResource } from "../../documents/fhir/companion.ts";
 import { unchangedSince } from "../../io/stores/object-store.ts";
 import { readRecord, recordText } from "../../io/stores/records.ts";
+import { SearchRefused } from "../server/search-page.ts";
 import { noteMessage } from "../stack/jobs.ts";
 import { sweepKey } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
@@ -18,6 +20,8 @@ export interface Checkpoint {
   queued: string[];
   /** Set when a sweep ran out of time or failed: where it stood, and what `from` becomes when it ends. */
   unfinished?: { cursor: Cursor; horizon: number };
+  /** Why the server refused the last sweep. */
+  refusal?: string;
 }
 
 async function sweepType(type: string, services: Services, deadline: number): Promise<number> {
@@ -33,26 +37,36 @@ async function sweepType(type: string, services: Services, deadline: number): Pr
   let cursor: Cursor | undefined = checkpoint.unfinished?.cursor ?? cursorAt(checkpoint.from);
   let horizon = checkpoint.unfinished?.horizon ?? startedAt - overlapMs;
   let count = 0;
+  let { refusal } = checkpoint;
   try {
     do {
       const page = await nextPage(server, { type }, cursor);
+      if (page.next === undefined || page.resources.length > 0) refusal = undefined;
       // If the server's clock is behind, so are its time stamps.
       horizon = Math.min(horizon, page.answeredAt - overlapMs);
       const changed = page.resources.filter((resource) => !queued.has(versionKey(resource)));
-      const notes = changed.filter((resource) => type === "Bundle" || needsLook(resource));
+      const notes = changed.filter(
+        (resource) => type === "Bundle" || (needsLook(resource) && !isOwnResource(resource)),
+      );
       await queue.send(notes.map(({ id }) => noteMessage({ reference: `${type}/${id}` })));
       for (const note of notes) queued.add(versionKey(note));
       count += notes.length;
       // What changed since this sweep began is the next one's, or on a busy server this one might never end.
       cursor = page.next && page.next.from <= horizon + overlapMs ? page.next : undefined;
     } while (cursor && clock.now() < deadline);
+  } catch (error) {
+    if (!(error instanceof SearchRefused)) throw error;
+    // It is told once. Later sweeps still ask, and catch up if the server relents.
+    if (refusal === undefined) services.report("SweepRefused", { type, cause: error.message });
+    refusal = error.message;
   } finally {
     const from = cursor ? checkpoint.from : horizon;
     const next: Checkpoint = {
       server: checkpoint.server,
       from,
       queued: [...queued].filter((key) => timeOfKey(key) >= cursorAt(horizon).from),
-      unfinished: cursor && { cursor, horizon },
+      unfinished: cursor && refusal === undefined ? { cursor, horizon } : undefined,
+      refusal,
     };
     await store.put(sweepKey(type), recordText(next), unchangedSince(stored));
   }

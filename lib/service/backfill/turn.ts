@@ -111,7 +111,7 @@ export class Turn<T extends BackfillTask = BackfillTask> {
     if (this.services.clock.now() - this.#savedAt >= CHECKPOINT_MS) await this.save();
   }
 
-  /** Waits until the rate and the live traffic allow one more note or page. */
+  /** Waits until the rate, the live traffic and the server's quota allow one more note or page. */
   async pace(): Promise<void> {
     const { clock, config } = this.services;
     if (config.queueUrl !== undefined && clock.now() - this.#lookedAtQueue >= CHECKPOINT_MS) {
@@ -119,6 +119,8 @@ export class Turn<T extends BackfillTask = BackfillTask> {
       if (waiting > BUSY_QUEUE) throw new EndOfTurn(BUSY_WAIT_SECONDS);
       this.#lookedAtQueue = clock.now();
     }
+    const quotaWait = this.run.files === undefined ? (await this.services.server()).quota.takeWait() : 0;
+    if (quotaWait > 0) throw new EndOfTurn(Math.min(quotaWait, LONGEST_WAIT_SECONDS));
     const now = clock.now();
     const start = Math.max(this.#due, now);
     this.#due = start + this.#intervalMs;

@@ -3,11 +3,12 @@ import type { FhirObject } from "../../documents/fhir/elements.ts";
 import { readRecord } from "../../io/stores/records.ts";
 import { ModelRegistry } from "../../language/model/registry.ts";
 import type { Checkpoint } from "../backfill/sweep.ts";
+import { TEST_TEXT } from "../server/synthetic-note.ts";
 import { JOURNAL, sweepKey } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
 import { type CheckResult, examine, failed, ok, skipped, warning } from "./finding.ts";
 import { checkAttachments, checkCredentials, checkSearch, checkSubscription } from "./server-checks.ts";
-import { checkWrite, TEST_TEXT } from "./write-test.ts";
+import { checkKnownGuard, checkWrite } from "./write-test.ts";
 
 const HOUR_MS = 3_600_000;
 /** Longer than a daily schedule leaves between sweeps. */
@@ -56,10 +57,12 @@ function checkSweep({ config, notes, clock }: Services): Promise<CheckResult> {
   return examine("sweep", fix, async () => {
     if (!config.sweep.isScheduled) return skipped("none is scheduled");
     if (config.writeBack.mode === "paused")
-      return warning("It is paused with write-back", "Set WriteBack to on or off.");
+      return warning("It is paused with write-back", "Set WriteBack to another value.");
     let hours = 0;
     for (const type of config.sweep.types) {
-      const from = (await readRecord<Checkpoint>(await notes(), sweepKey(type)))?.value.from;
+      const { from, refusal } = (await readRecord<Checkpoint>(await notes(), sweepKey(type)))?.value ?? {};
+      if (refusal)
+        return failed(refusal, `Mend the search, or take ${type} out of SweepTypes, or empty SweepSchedule.`);
       if (from === undefined) return warning(`${type} has not been swept yet`, `Wait for the schedule. ${fix}`);
       hours = Math.max(hours, (clock.now() - from - 60_000 * config.sweep.overlapMinutes) / HOUR_MS);
     }
@@ -91,6 +94,6 @@ export async function diagnose({ writeTest }: DoctorRequest, services: Services)
     await checkAttachments(services, newest),
     await checkSubscription(services),
     await checkSweep(services),
-    ...(writeTest ? await checkWrite(services) : []),
+    ...(writeTest ? await checkWrite(services) : await checkKnownGuard(services)),
   ];
 }

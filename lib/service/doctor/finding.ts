@@ -1,6 +1,6 @@
 import { describeError } from "../stack/telemetry.ts";
 
-/** The result of one check. It never quotes a note or a server. */
+/** The result of one check. It never quotes a note, and quotes a server only about a synthetic one. */
 export interface CheckResult {
   check: string;
   /** `warning`: it works, with a gap. `skipped`: there was nothing to check. */

@@ -1,10 +1,11 @@
 import { type FhirObject, listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
 import { narrativeElements } from "../../documents/fhir/notes.ts";
 import { OUTCOMES } from "../../documents/narrative/outcome.ts";
-import { lastUpdatedOf, readMatches, searchPath } from "../backfill/search.ts";
+import { searchPath } from "../backfill/search.ts";
 import { createAttachmentFetcher } from "../server/attachments.ts";
 import { type FhirClient, resourceIn } from "../server/client.ts";
 import { refusal, succeeded } from "../server/http.ts";
+import { readMatches, SearchRefused } from "../server/search-page.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { Services } from "../stack/services.ts";
 import { type CheckResult, type CheckVerdict, examine, failed, ok, skipped, warning } from "./finding.ts";
@@ -50,18 +51,23 @@ export function checkSearch({ server }: Services, type: string, found: FhirObjec
   return examine(`search ${type}`, fix, async () => {
     const client = await server();
     const _count = `${NOTES_LOOKED_AT}`;
-    const newest = await matches(client, type, { _sort: "-_lastUpdated", _count });
+    const without =
+      "Use the hook for new notes, and backfill --patients, --group or a bulk export for old ones. Empty SweepSchedule.";
+    /** Undefined when the server refuses the parameters, and not the client. */
+    const ask = (query: Record<string, string>): Promise<FhirObject[] | undefined> =>
+      matches(client, type, query).catch((error: unknown) => {
+        if (error instanceof SearchRefused && error.status !== 403 && error.status !== 404) return undefined;
+        throw error;
+      });
+    const newest = (await ask({ _sort: "-_lastUpdated", _count })) ?? (await ask({ _count }));
+    if (!newest) return failed("The server refuses a search across all patients", without);
     found.push(...newest);
-    const oldest = await matches(client, type, { _sort: "_lastUpdated", _count });
-    const future = await matches(client, type, {
-      _lastUpdated: `ge${new Date(Date.now() + 7 * DAY_MS).toISOString()}`,
-    });
-    const isRising = (notes: FhirObject[]): boolean =>
-      notes.every((note, at) => lastUpdatedOf(note) >= lastUpdatedOf(notes[at - 1] ?? note) - 1000);
-    const without = "Use the hook for new notes and a bulk export for old ones, and empty SweepSchedule.";
-    if (future.length > 0) return failed("The server ignores _lastUpdated", without);
-    if (!isRising(oldest) || !isRising(newest.toReversed())) return failed("The server ignores _sort", without);
-    return ok(newest.length > 0 ? "by _lastUpdated, in order" : "allowed, and finds nothing yet");
+    const future = await ask({ _lastUpdated: `ge${new Date(Date.now() + 7 * DAY_MS).toISOString()}` });
+    if (!future || future.length > 0)
+      return failed(`The server ${future ? "ignores" : "refuses"} _lastUpdated`, without);
+    if (newest.length > 0) return ok("by _lastUpdated");
+    const again = `Save a ${type} and check again, or see that the client may read them. If you have none, take it out of SweepTypes.`;
+    return warning("It finds nothing, so it is not known whether the server obeys _lastUpdated", again);
   });
 }
 

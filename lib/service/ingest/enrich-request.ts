@@ -25,7 +25,7 @@ async function enrich<T extends object>(resource: T, services: Services): Promis
 }
 
 function withinLimit<Reply extends object>(reply: Reply, { config: { maxReplyBytes } }: Services): Reply {
-  if (maxReplyBytes === undefined || Buffer.byteLength(JSON.stringify(reply)) <= maxReplyBytes) return reply;
+  if (Buffer.byteLength(JSON.stringify(reply)) <= maxReplyBytes) return reply;
   throw new RequestError(413, "too-long", TOO_LARGE);
 }
 
@@ -35,10 +35,11 @@ export async function answerInvoke(event: unknown, services: Services): Promise<
   return withinLimit((await enrich(event, services)).resource, services);
 }
 
-/** `POST /$enrich`: FHIR JSON or XML in, the same form out. */
+/** `POST /$enrich`: FHIR JSON or XML in, the same form out. `/enrich` is for clients that sign a dollar sign wrongly. */
 export async function answerOperation(event: HttpEvent, services: Services): Promise<HttpResult> {
   const { method, path, body } = requestOf(event);
-  if (!/^\/(?:\$|%24)enrich\/?$/.test(path)) throw new RequestError(404, "not-found", "The operation is /$enrich");
+  if (!/^\/(?:\$|%24)?enrich\/?$/.test(path))
+    throw new RequestError(404, "not-found", "The operation is /$enrich, or /enrich");
   if (method !== "POST") throw new RequestError(405, "not-supported", "Send $enrich a POST");
   const [first, ...more] = await parseDocument({ name: BODY, bytes: await collect(utf8Chunks([body], BODY), BODY) });
   if (more.length > 0) throw new InputError(`${BODY}: holds several resources; send one, or a Bundle`);

@@ -28,8 +28,8 @@ export async function answerHook(event: HttpEvent, services: Services): Promise<
     if (error instanceof InputError) report("HooksRefused", { cause: error.message });
     throw error;
   }
-  // No body: HAPI takes JSON that is not a resource for a failure.
-  return { statusCode: 200 };
+  // HAPI takes a 200 without a FHIR resource for a failure.
+  return { statusCode: 204 };
 }
 
 /** IAM has already proved the sender of an EventBridge event. */

@@ -1,19 +1,20 @@
 import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
+import { draftStatusOf, isOwnResource } from "../../documents/fhir/companion.ts";
 import { type FhirObject, objectOf } from "../../documents/fhir/elements.ts";
-import { findNotes, isEnteredInError, typeNamesOf } from "../../documents/fhir/notes.ts";
-import { type EnrichOptions, type EnrichResult, enrichResource } from "../../documents/notes/enrich.ts";
-import { InputError } from "../../io/input-error.ts";
+import { findNotes, isEnteredInError, isNote, typeNamesOf } from "../../documents/fhir/notes.ts";
+import type { EnrichOptions, EnrichResult } from "../../documents/notes/enrich.ts";
 import type { StoredResource } from "../server/client.ts";
 import type { NoteEvent } from "../server/notifications.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { WriteBackConfig } from "../stack/config.ts";
 import { REMOVED_NOTES } from "../stack/layout.ts";
 import type { Services } from "../stack/services.ts";
-import type { Metric } from "../stack/telemetry.ts";
+import { describeError, type Metric } from "../stack/telemetry.ts";
+import { Companion } from "./companions.ts";
 import { isSameContent, keepCopies, trainingCopy } from "./note-copies.ts";
 import { removeNote } from "./note-removal.ts";
-import { readingOptions } from "./reading.ts";
-import { NoteWriter, type WriteResult } from "./write-back.ts";
+import { enrichWhole, readingOptions } from "./reading.ts";
+import { NoteWriter, type NotKept } from "./write-back.ts";
 
 /** How often a note that keeps changing is read before it goes back to the queue. */
 const MOST_READS = 6;
@@ -24,8 +25,18 @@ export type NoteResult = Extract<
   "NotesWritten" | "NotesToOutbox" | "NotesUnchanged" | "NotesRemoved" | "NotesNotFound" | "WritesNotKept"
 >;
 
+export interface Synced {
+  result: NoteResult;
+  /** Why the server did not keep it. */
+  cause?: string;
+}
+
+type Written = "written" | "unchanged" | "stale" | NotKept;
+
+const TOO_LARGE: NotKept = { cause: "The note is past the server's limit for a write, even without annotations" };
+
 interface NoteJobOptions {
-  /** The event may have outrun the note or its Binary, so what is missing is thrown, to be tried again. */
+  /** The event may have outrun the note or its Binary, so what is missing is thrown, to be tried again. So is a Provenance's failure. */
   mayBeEarly?: boolean;
 }
 
@@ -34,11 +45,15 @@ function isRetracted(resource: object): boolean {
   return note !== undefined && isEnteredInError(note.resource);
 }
 
-function isWrittenBack(note: FhirObject, { mode, types, statuses }: WriteBackConfig): boolean {
-  if (mode !== "on" || note.resourceType === "Bundle") return false;
+function isWrittenBack(note: FhirObject, { types, statuses }: WriteBackConfig): boolean {
+  if (note.resourceType === "Bundle") return false;
   const admits = (allowed: string[], own: unknown[]): boolean =>
     allowed.length === 0 || own.some((value) => allowed.includes(String(value).toLowerCase()));
-  return admits(types, typeNamesOf(note)) && admits(statuses, [note.status, note.docStatus]);
+  if (!admits(types, typeNamesOf(note))) return false;
+  if (statuses.includes("all")) return true;
+  // A write to a draft would make its editor's next save fail, so its status has to be named.
+  const draft = draftStatusOf(note);
+  return draft ? statuses.includes(draft) : admits(statuses, [note.status, note.docStatus]);
 }
 
 /** A new model's name alone is not worth a new version. Nor is the tag: a server that ignores it would be written to for ever. */
@@ -60,94 +75,127 @@ function fetchingOnce(fetchAttachment: FetchAttachment, { mayBeEarly }: NoteJobO
   };
 }
 
-async function enrichWhole(resource: object, options: EnrichOptions): Promise<EnrichResult<object>> {
-  const result = await enrichResource(resource, options);
-  const error = result.problems.find(({ severity }) => severity === "error");
-  if (error) throw new InputError(error.message);
-  return result;
-}
-
 /** Writes the annotations, or the marker alone when the server finds them too large. */
-async function writeBack(
-  stored: StoredResource,
-  options: EnrichOptions,
-  writer: NoteWriter,
-): Promise<Exclude<WriteResult, "too-large"> | "unchanged"> {
+async function writeToNote(stored: StoredResource, options: EnrichOptions, writer: NoteWriter): Promise<Written> {
   for (const maxBytes of [options.maxBytes, 0]) {
     const result = await enrichWhole(stored.resource, { ...options, maxBytes });
     if (!needsWrite(result)) return "unchanged";
     const written = await writer.write(stored, result.patch, options.annotator.modelVersion);
     if (written !== "too-large") return written;
   }
-  return "not-kept";
+  return TOO_LARGE;
 }
 
-/** Deals with one version of a note. `copied` says that the bucket now holds something of it, or has let it back in. */
+/** Puts the result on the server, in the way that the site has chosen. Undefined for a note that is not written back. */
+async function writeBack(
+  stored: StoredResource,
+  reading: EnrichOptions,
+  services: Services,
+  writer: NoteWriter,
+): Promise<Written | undefined> {
+  const { writeBack: config } = services.config;
+  const note = objectOf(stored.resource);
+  const options = { ...reading, maxBytes: config.maxBytes };
+  const isAdmitted = isWrittenBack(note, config);
+  if (config.mode === "on" && isAdmitted) return writeToNote(stored, options, writer);
+  if (config.mode !== "companion" || note.resourceType === "Bundle") return undefined;
+  const companion = new Companion(stored.reference, await services.server(), await services.notes());
+  const written = isAdmitted && isNote(note) ? await companion.keepCurrent(stored, options) : undefined;
+  // One that cannot be brought up to date must not go on showing an earlier text, or having an earlier label.
+  if (typeof written !== "string") await companion.remove(note);
+  return written;
+}
+
+/** Removes all that Longhand holds of a note that was deleted, or whose `retracted` version is given. */
+async function removeResults(reference: string, services: Services, retracted?: object): Promise<void> {
+  const removals: Promise<unknown>[] = [removeNote(reference, services, retracted)];
+  if (services.config.writeBack.mode === "companion") {
+    const companion = new Companion(reference, await services.server(), await services.notes());
+    removals.push(companion.remove(objectOf(retracted)));
+  }
+  // One that fails must not cut the other short.
+  await Promise.allSettled(removals);
+  await Promise.all(removals);
+}
+
+/** Deals with one version of a note. `copied` says that something of it is now held apart from it, or is let back in. */
 async function enrichVersion(
   stored: StoredResource,
   services: Services,
+  writer: NoteWriter,
   options: NoteJobOptions,
-): Promise<{ result: NoteResult; copied: boolean } | "stale"> {
-  const { config, clock } = services;
+): Promise<(Synced & { copied: boolean }) | "stale"> {
+  const { config } = services;
   const { reference, resource } = stored;
-  const [server, store] = await Promise.all([services.server(), services.notes()]);
-  const writer = new NoteWriter(reference, server, store, clock);
+  const store = await services.notes();
   const retracted = isRetracted(resource);
-  // Before the journal, so that a server which refuses a Provenance cannot keep a retracted note in the bucket.
-  if (retracted) await removeNote(reference, services, resource);
+  if (retracted) await removeResults(reference, services, resource);
   if (config.writeBack.mode === "on") await writer.settle(stored);
   if (retracted) return { result: "NotesRemoved", copied: false };
   if (config.filesFromServer) await store.delete(REMOVED_NOTES + reference);
 
   const reading = await readingOptions("server", services);
   reading.fetchAttachment = fetchingOnce(reading.fetchAttachment, options);
-  const written = isWrittenBack(objectOf(resource), config.writeBack)
-    ? await writeBack(stored, { ...reading, maxBytes: config.writeBack.maxBytes }, writer)
-    : undefined;
+  const written = await writeBack(stored, reading, services, writer);
   if (written === "stale") return written;
-  const enriched = written === undefined || written === "not-kept" ? await enrichWhole(resource, reading) : undefined;
+  const enriched = typeof written === "string" ? undefined : await enrichWhole(resource, reading);
   const outbox = enriched?.notes.length ? stored.print(enriched.patch) : undefined;
   const training = config.learnFromNotes ? await trainingCopy(resource, reading) : undefined;
   const isNew = await keepCopies(store, reference, { outbox, training });
-  const copied = outbox !== undefined || training !== undefined || config.filesFromServer;
+  const hasNewCompanion = written === "written" && config.writeBack.mode === "companion";
+  const copied = outbox !== undefined || training !== undefined || config.filesFromServer || hasNewCompanion;
   if (written === "written") return { result: "NotesWritten", copied };
   if (!isNew) return { result: "NotesUnchanged", copied };
-  return { result: written === "not-kept" ? "WritesNotKept" : "NotesToOutbox", copied };
+  if (typeof written === "object") return { result: "WritesNotKept", cause: written.cause, copied };
+  return { result: "NotesToOutbox", copied };
 }
 
-/**
- * Brings the server's annotations and the bucket's copies in line with the note as it is now. The event says only
- * which note to look at, so events may come twice, late or at the same time.
- */
-export async function syncNote(
+async function syncVersions(
   event: NoteEvent,
   services: Services,
-  options: NoteJobOptions = {},
-): Promise<NoteResult> {
+  writer: NoteWriter,
+  options: NoteJobOptions,
+): Promise<Synced> {
   const { reference } = event;
   const server = await services.server();
-  let last: { print: string; result: NoteResult } | undefined;
+  let last: { print: string; synced: Synced } | undefined;
   for (let reads = 0; reads < MOST_READS; reads++) {
     const stored = await server.read(reference);
     if (typeof stored === "string") {
       const isUnexplained = stored === "not-found" && !event.deleted;
       if (isUnexplained && options.mayBeEarly) throw new ServerError(`Read of ${reference}: HTTP 404`, 404);
       // A wrong setting can cause a 404, so it costs only the copies that can be made again.
-      await (isUnexplained ? keepCopies(await services.notes(), reference, {}) : removeNote(reference, services));
-      return isUnexplained ? "NotesNotFound" : "NotesRemoved";
+      await (isUnexplained ? keepCopies(await services.notes(), reference, {}) : removeResults(reference, services));
+      return { result: isUnexplained ? "NotesNotFound" : "NotesRemoved" };
     }
+    if (isOwnResource(objectOf(stored.resource))) return { result: "NotesUnchanged" };
     if (stored.resource.resourceType === "Bundle" && stored.resource.type !== "document") {
       await keepCopies(await services.notes(), reference, {});
-      return "NotesUnchanged";
+      return { result: "NotesUnchanged" };
     }
     const print = stored.print({});
-    if (last && isSameContent(last.print, print)) return last.result;
-    const done = await enrichVersion(stored, services, options);
+    if (last && isSameContent(last.print, print)) return last.synced;
+    const done = await enrichVersion(stored, services, writer, options);
     if (done === "stale") continue;
-    const result = done.result === "NotesUnchanged" ? (last?.result ?? done.result) : done.result;
+    const synced = done.result === "NotesUnchanged" ? (last?.synced ?? done) : done;
     // Another worker may have dealt with a later version, or a delete, before these copies landed. So look again.
-    if (!done.copied) return result;
-    last = { print, result };
+    if (!done.copied) return synced;
+    last = { print, synced };
   }
   throw new ServerError(`${reference} kept changing while it was enriched`);
+}
+
+/**
+ * Brings the server's annotations and the bucket's copies in line with the note as it is now. The event says only
+ * which note to look at, so events may come twice, late or at the same time.
+ */
+export async function syncNote(event: NoteEvent, services: Services, options: NoteJobOptions = {}): Promise<Synced> {
+  const writer = new NoteWriter(event.reference, services);
+  const { result, cause } = await syncVersions(event, services, writer, options);
+  const fault = writer.postponedBy;
+  if (fault === undefined) return { result, cause };
+  // The note is done by now, so coming back for its Provenance holds nothing up.
+  if (options.mayBeEarly || (fault instanceof ServerError && fault.status === 429)) throw fault;
+  services.report("ProvenanceMissed", { reference: event.reference, cause: describeError(fault) });
+  return { result, cause };
 }

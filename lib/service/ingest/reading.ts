@@ -1,5 +1,6 @@
 import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
-import type { EnrichOptions } from "../../documents/notes/enrich.ts";
+import { type EnrichOptions, type EnrichResult, enrichResource } from "../../documents/notes/enrich.ts";
+import { InputError } from "../../io/input-error.ts";
 import { createAttachmentFetcher } from "../server/attachments.ts";
 import type { Services } from "../stack/services.ts";
 
@@ -11,4 +12,12 @@ export async function readingOptions(from: "server" | "file", services: Services
   const server = from === "server" || filesFromServer ? await services.server() : undefined;
   const fetchAttachment = createAttachmentFetcher(attachments, server);
   return { annotator: await services.annotator(), allowRestricted, fetchAttachment };
+}
+
+/** Throws where `enrichResource` would only report an error. */
+export async function enrichWhole<T extends object>(resource: T, options: EnrichOptions): Promise<EnrichResult<T>> {
+  const result = await enrichResource(resource, options);
+  const error = result.problems.find(({ severity }) => severity === "error");
+  if (error) throw new InputError(error.message);
+  return result;
 }

@@ -36,8 +36,8 @@ async function workOn(body: string, deliveries: number, services: Services, hasT
   for (const job of readMessage(body)) {
     if ("file" in job) await syncFile(job.file, services, hasTime);
     else {
-      const result = await syncNote(job.note, services, { mayBeEarly: deliveries <= EARLY_DELIVERIES });
-      services.report(result, { reference: job.note.reference });
+      const { result, cause } = await syncNote(job.note, services, { mayBeEarly: deliveries <= EARLY_DELIVERIES });
+      services.report(result, { reference: job.note.reference, cause });
     }
   }
 }

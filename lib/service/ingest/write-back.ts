@@ -2,14 +2,13 @@ import { type FhirObject, isObject, listOf, objectOf } from "../../documents/fhi
 import { isOwnExtension } from "../../documents/fhir/extensions.ts";
 import { applyPatch, type Patch } from "../../documents/fhir/patch.ts";
 import { digestOf } from "../../io/digest.ts";
-import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { recordIn, recordText } from "../../io/stores/records.ts";
-import type { FhirClient, StoredResource } from "../server/client.ts";
-import { toJsonPatch } from "../server/json-patch.ts";
+import type { StoredResource } from "../server/client.ts";
 import { recordProvenance } from "../server/provenance.ts";
-import { ServerError } from "../server/server-error.ts";
+import { isRefusal, ServerError } from "../server/server-error.ts";
 import { JOURNAL } from "../stack/layout.ts";
-import type { Clock } from "../stack/services.ts";
+import type { Services } from "../stack/services.ts";
+import { describeError } from "../stack/telemetry.ts";
 
 const NOT_KEPT = "not-kept-";
 const STALE_STATUSES = new Set([404, 409, 410, 412]);
@@ -26,8 +25,15 @@ interface Intent {
   sentAt: string;
 }
 
-/** `stale`: read again. `too-large`: past the server's limit. `not-kept`: the server refuses or drops the extensions. */
-export type WriteResult = "written" | "stale" | "too-large" | "not-kept";
+/** Why a result could not be stored on the server. It quotes neither the note nor the server. */
+export interface NotKept {
+  cause: string;
+}
+
+/** `stale`: read again. `too-large`: past the server's limit. */
+export type WriteResult = "written" | "stale" | "too-large" | NotKept;
+
+const DROPPED: NotKept = { cause: "The server accepts the write and drops the extensions" };
 
 /** Servers order an object's members as they like. */
 function digestOfExtensions(note: object): string {
@@ -36,76 +42,97 @@ function digestOfExtensions(note: object): string {
   return digestOf(JSON.stringify(listOf(objectOf(note).extension).filter(isOwnExtension), sorted));
 }
 
-/** Patches one note on the server, with exactly one Provenance for each write. */
+/** Writes to one note on the server, with one Provenance for each write. A Provenance never holds up a write. */
 export class NoteWriter {
-  readonly #server: FhirClient;
-  readonly #journal: ObjectStore;
-  readonly #clock: Clock;
+  /** Why a Provenance is still to be made. Its intent stays in the journal, for the next look at the note. */
+  postponedBy: unknown;
+  readonly #services: Services;
+  readonly #reference: string;
   readonly #prefix: string;
   /** Keys that mark extensions which the server did not keep. Writing them again would loop through its hook. */
   readonly #notKept = new Set<string>();
 
-  constructor(reference: string, server: FhirClient, journal: ObjectStore, clock: Clock) {
-    this.#server = server;
-    this.#journal = journal;
-    this.#clock = clock;
+  constructor(reference: string, services: Services) {
+    this.#services = services;
+    this.#reference = reference;
     this.#prefix = `${JOURNAL}${reference}@`;
   }
 
   /** Finishes earlier writes whose sender never learned the result. Call it after each read, before `write`. */
   async settle({ reference, version }: StoredResource): Promise<void> {
-    for await (const { key } of this.#journal.list(this.#prefix)) {
+    const [server, journal] = await Promise.all([this.#services.server(), this.#services.notes()]);
+    this.postponedBy = undefined;
+    for await (const { key } of journal.list(this.#prefix)) {
       if (key.startsWith(this.#prefix + NOT_KEPT)) {
         this.#notKept.add(key);
         continue;
       }
-      const intent = recordIn<Intent>((await this.#journal.get(key))?.bytes ?? "");
+      const intent = recordIn<Intent>((await journal.get(key))?.bytes ?? "");
       // A patch of the current version may still be on its way.
       if (!intent || intent.from === version) continue;
-      const next = await this.#server.successor(reference, intent.from);
-      // The intent may be newer than the version that was read.
-      const current = next ? undefined : await this.#server.read(reference);
-      if (typeof current === "object" && current.version === intent.from) continue;
-      await this.#conclude(key, intent, next ?? objectOf(objectOf(current).resource));
+      await this.#conclude(key, intent, async () => {
+        const next = await server.successor(reference, intent.from);
+        if (next) return next;
+        const current = await server.read(reference);
+        // The intent may be newer than the version that was read.
+        if (typeof current === "string") return {};
+        return current.version === intent.from ? undefined : objectOf(current.resource);
+      });
     }
   }
 
   async write(stored: StoredResource, patch: Patch, model: string): Promise<WriteResult> {
+    const { clock, config, writeGuard } = this.#services;
+    const [server, journal] = await Promise.all([this.#services.server(), this.#services.notes()]);
     const { reference, version: from } = stored;
     const digest = digestOfExtensions(applyPatch(stored.resource, patch));
     const notKeptKey = this.#prefix + NOT_KEPT + digest;
-    // Without a version, nothing would protect a concurrent edit.
-    if (from === undefined || this.#notKept.has(notKeptKey)) return "not-kept";
-    const sentAt = new Date(this.#clock.now()).toISOString();
-    const intent: Intent = { from, digest, model, sentAt };
+    if (from === undefined) return { cause: "The server keeps no versions, so a write could undo an edit" };
+    if (this.#notKept.has(notKeptKey)) return DROPPED;
+    const guard = await writeGuard(stored);
+    if (!guard.method) return { cause: guard.cause };
+    const intent: Intent = { from, digest, model, sentAt: new Date(clock.now()).toISOString() };
     const key = this.#prefix + digestOf(`${from} ${digest}`);
-    await this.#journal.put(key, recordText(intent));
+    if (config.writeBack.recordsProvenance) await journal.put(key, recordText(intent));
 
     let written: FhirObject | undefined;
     try {
-      written = await this.#server.patch(stored, toJsonPatch(patch));
+      written = await server.write(stored, patch, guard.method);
     } catch (error) {
       return this.#explain(error, stored);
     }
-    written ??= await this.#server.successor(reference, from);
-    written ??= objectOf(objectOf(await this.#server.read(reference)).resource);
-    if (digestOfExtensions(written) !== digest) await this.#journal.put(notKeptKey, "");
-    return (await this.#conclude(key, intent, written)) ? "written" : "not-kept";
+    written ??= await server.successor(reference, from);
+    written ??= objectOf(objectOf(await server.read(reference)).resource);
+    const isKept = digestOfExtensions(written) === digest;
+    if (!isKept) await journal.put(notKeptKey, "");
+    if (config.writeBack.recordsProvenance) await this.#conclude(key, intent, async () => written);
+    return isKept ? "written" : DROPPED;
   }
 
-  async #conclude(key: string, { digest, model, sentAt }: Intent, next: FhirObject): Promise<boolean> {
-    const isOurs = next.id !== undefined && digestOfExtensions(next) === digest;
-    if (isOurs) await recordProvenance(this.#server, next, model, sentAt);
-    await this.#journal.delete(key);
-    return isOurs;
+  /** `findNext` gives the version that followed the intent's, or undefined if there is none yet. */
+  async #conclude(key: string, intent: Intent, findNext: () => Promise<FhirObject | undefined>): Promise<void> {
+    const { config, report, server, notes } = this.#services;
+    try {
+      const next = config.writeBack.recordsProvenance ? await findNext() : {};
+      if (next === undefined) return;
+      const isOurs = next.id !== undefined && digestOfExtensions(next) === intent.digest;
+      if (isOurs) await recordProvenance(await server(), next, intent.model, intent.sentAt);
+    } catch (error) {
+      if (!isRefusal(error)) {
+        this.postponedBy = error;
+        return;
+      }
+      report("ProvenanceMissed", { reference: this.#reference, cause: describeError(error) });
+    }
+    await (await notes()).delete(key);
   }
 
   async #explain(error: unknown, { reference, version }: StoredResource): Promise<WriteResult> {
-    const status = (error instanceof ServerError && error.status) || 0;
-    if (status === 413) return "too-large";
-    if (STALE_STATUSES.has(status)) return "stale";
-    if (!REJECTED_STATUSES.has(status)) throw error;
-    const current = await this.#server.read(reference);
-    return typeof current === "object" && current.version === version ? "not-kept" : "stale";
+    if (!(error instanceof ServerError)) throw error;
+    if (error.isTooLarge) return "too-large";
+    if (STALE_STATUSES.has(error.status ?? 0)) return "stale";
+    if (!REJECTED_STATUSES.has(error.status ?? 0)) throw error;
+    const current = await (await this.#services.server()).read(reference);
+    return typeof current === "object" && current.version === version ? { cause: error.message } : "stale";
   }
 }

@@ -1,4 +1,8 @@
+import { listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
+import { secondsUntilReset } from "./quota.ts";
 import { ServerError } from "./server-error.ts";
+
+const LONGEST_EXPLANATION = 600;
 
 export interface HttpRequest {
   method: string;
@@ -53,12 +57,24 @@ export function succeeded({ status }: HttpReply): boolean {
 }
 
 export function refusal(what: string, reply: HttpReply): ServerError {
-  return new ServerError(`${what}: HTTP ${reply.status}`, reply.status, retryAfterSeconds(reply));
+  return new ServerError(`${what}: HTTP ${reply.status}`, reply.status, retryAfterSeconds(reply), explanationIn(reply));
+}
+
+/** What an OperationOutcome says. */
+function explanationIn({ body }: HttpReply): string | undefined {
+  try {
+    const issues = listOf(JSON.parse(String(body)).issue);
+    const words = issues.flatMap(({ details, diagnostics }) => [objectOf(details).text, diagnostics].filter(stringOf));
+    return stringOf([...new Set(words)].join("; ").slice(0, LONGEST_EXPLANATION));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Retry-After is a number of seconds or a date: RFC 9110, 10.2.3. */
-function retryAfterSeconds({ headers }: HttpReply): number | undefined {
+function retryAfterSeconds({ headers, status }: HttpReply): number | undefined {
   const value = headers.get("retry-after") ?? "";
   const seconds = /^\d+(\.\d+)?$/.test(value) ? Number(value) : (Date.parse(value) - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? undefined : Math.max(0, Math.ceil(seconds));
+  if (Number.isNaN(seconds)) return status === 429 ? secondsUntilReset(headers) : undefined;
+  return Math.max(0, Math.ceil(seconds));
 }

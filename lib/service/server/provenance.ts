@@ -2,17 +2,21 @@ import type { Provenance } from "@medplum/fhirtypes";
 import { type FhirObject, objectOf, stringOf } from "../../documents/fhir/elements.ts";
 import { ENRICHED_TAG } from "../../documents/fhir/extensions.ts";
 import { type FhirClient, versionOf } from "./client.ts";
+import { isRefusal } from "./server-error.ts";
 
-const PROVENANCE_TAG = { system: ENRICHED_TAG.system, code: "provenance" };
+export const PROVENANCE_TAG = { system: ENRICHED_TAG.system, code: "provenance" };
 const MODEL_SYSTEM = "https://fhir.longhand.dev/model";
 
-/** Records which model wrote a version of a note, once however often it is called. */
-export function recordProvenance(
+/** Servers that have refused a versioned target and taken a plain one. */
+const takesNoVersion = new WeakSet<FhirClient>();
+
+/** Records which model wrote a version of a note, once however often it is called. Returns it, if it is new. */
+export async function recordProvenance(
   server: FhirClient,
   written: FhirObject,
   model: string,
   sentAt: string,
-): Promise<void> {
+): Promise<string | undefined> {
   const reference = `${written.resourceType}/${written.id}`;
   const version = versionOf(written);
   // The server's own time of the write is the same for everyone who looks, so it tells one write from the next.
@@ -20,8 +24,7 @@ export function recordProvenance(
   const provenance: Provenance = {
     resourceType: "Provenance",
     meta: { tag: [PROVENANCE_TAG] },
-    // Servers differ on whether a search finds a versioned reference, so the plain one stands beside it.
-    target: [{ reference }, ...(version ? [{ reference: `${reference}/_history/${version}` }] : [])],
+    target: [{ reference }],
     recorded,
     activity: { coding: [{ system: "http://terminology.hl7.org/CodeSystem/v3-DataOperation", code: "UPDATE" }] },
     agent: [
@@ -40,5 +43,15 @@ export function recordProvenance(
     ["recorded", `le${recorded}`],
     ["_tag", `${PROVENANCE_TAG.system}|${PROVENANCE_TAG.code}`],
   ]);
-  return server.createUnlessFound(provenance, search);
+  if (!version || takesNoVersion.has(server)) return server.create({ ...provenance }, search);
+  // Servers differ on whether a search finds a versioned reference, so the plain one stands beside it.
+  const target = [{ reference }, { reference: `${reference}/_history/${version}` }];
+  try {
+    return await server.create({ ...provenance, target }, search);
+  } catch (error) {
+    if (!isRefusal(error) || ![400, 422].includes(error.status)) throw error;
+    const created = await server.create({ ...provenance }, search);
+    takesNoVersion.add(server);
+    return created;
+  }
 }

@@ -1,3 +1,4 @@
+import type { FhirObject } from "../../documents/fhir/elements.ts";
 import { InputError } from "../../io/input-error.ts";
 
 export interface ServerConfig {
@@ -10,6 +11,8 @@ export interface ServerConfig {
   keyId?: string;
   scope?: string;
   timeoutMs: number;
+  /** What the server demands in the `meta` of a resource that Longhand creates. */
+  createdMeta?: FhirObject;
 }
 
 /** Gives the secret that is kept at a place. `fresh` passes over any cached value. */

@@ -1,4 +1,6 @@
+import { type FhirObject, isObject } from "../../documents/fhir/elements.ts";
 import { InputError } from "../../io/input-error.ts";
+import { parseJson } from "../../io/json.ts";
 import { type AnnotatorSettings, localeOf, thresholdOf } from "../../language/annotate/settings.ts";
 import type { AttachmentConfig } from "../server/attachments.ts";
 import type { ServerConfig } from "../server/server-config.ts";
@@ -6,11 +8,12 @@ import type { ServerConfig } from "../server/server-config.ts";
 export type Environment = Record<string, string | undefined>;
 
 export interface WriteBackConfig {
-  mode: "off" | "on" | "paused";
+  mode: "off" | "on" | "companion" | "paused";
   /** In lower case: resource types, or codes of the note's type as `code` or `system|code`. Empty for all. */
   types: string[];
-  /** Empty for all. */
+  /** Empty for all but drafts. */
   statuses: string[];
+  recordsProvenance: boolean;
   maxBytes: number;
 }
 
@@ -37,11 +40,20 @@ export interface Config {
   sweep: { isScheduled: boolean; types: string[]; overlapMinutes: number };
   /** Without a state machine, the function harvests any amount itself. */
   retrain: { promotion: "automatic" | "manual"; machine?: string; shardBytes: number };
-  maxReplyBytes?: number;
+  maxReplyBytes: number;
   writeBack: WriteBackConfig;
 }
 
 const LAMBDA_REPLY_BYTES = 6 * 2 ** 20;
+
+function metaOf(json: string | undefined): FhirObject | undefined {
+  if (json === undefined) return undefined;
+  const meta = parseJson(json, "LONGHAND_CREATED_META");
+  const isListOrAbsent = (list: unknown): boolean =>
+    list === undefined || (Array.isArray(list) && list.every(isObject));
+  if (isObject(meta) && !("meta" in meta) && [meta.security, meta.tag].every(isListOrAbsent)) return meta;
+  throw new InputError('LONGHAND_CREATED_META must be a FHIR Meta, such as {"source": "…", "security": [{…}]}');
+}
 
 /** Reads the `LONGHAND_…` variables, one for each stack parameter. An empty variable is an unset one. */
 export function readConfig(environment: Environment): Config {
@@ -93,6 +105,7 @@ export function readConfig(environment: Environment): Config {
             keyId: text("FHIR_KEY_ID"),
             scope: text("FHIR_SCOPE"),
             timeoutMs,
+            createdMeta: metaOf(text("CREATED_META")),
           },
     attachments: { origins: list("ATTACHMENT_ORIGINS"), timeoutMs },
     batch: { machine: text("BATCH_MACHINE"), aboveBytes: 2 ** 20 * (number("MAX_FILE_MEGABYTES", 0, 10_000) ?? 200) },
@@ -106,11 +119,12 @@ export function readConfig(environment: Environment): Config {
       machine: text("RETRAIN_MACHINE"),
       shardBytes: 2 ** 20 * (number("RETRAIN_SHARD_MEGABYTES", 0, 1000) ?? 64),
     },
-    maxReplyBytes: environment.AWS_LAMBDA_FUNCTION_NAME ? LAMBDA_REPLY_BYTES : undefined,
+    maxReplyBytes: LAMBDA_REPLY_BYTES,
     writeBack: {
-      mode: choice("WRITE_BACK", ["off", "on", "paused"]),
+      mode: choice("WRITE_BACK", ["off", "on", "companion", "paused"]),
       types: list("WRITE_BACK_TYPES").map((type) => type.toLowerCase()),
       statuses: list("WRITE_BACK_STATUSES").map((status) => status.toLowerCase()),
+      recordsProvenance: choice("WRITE_PROVENANCE", ["true", "false"]) === "true",
       maxBytes: number("MAX_WRITE_BYTES", 1000, 2 ** 31) ?? 5_000_000,
     },
   };

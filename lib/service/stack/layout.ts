@@ -22,6 +22,14 @@ export const REMOVED_NOTES = "removals/notes/";
 /** Which of the outbox's files hold which notes. */
 export const FILE_INDEX = "removals/index/";
 
+/** How the FHIR server can be written to without undoing an edit. */
+export const WRITE_GUARD = "server/write-guard.json";
+
+/** Names the companion of a note. */
+export function companionKey(reference: string): string {
+  return `server/companions/${reference}.json`;
+}
+
 export function sweepKey(type: string): string {
   return `sweep/${type}.json`;
 }

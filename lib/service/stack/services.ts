@@ -3,8 +3,9 @@ import { once } from "../../io/once.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { openStore } from "../../io/stores/open-store.ts";
 import type { Annotator } from "../../language/annotate/abbreviation.ts";
-import type { FhirClient } from "../server/client.ts";
+import type { FhirClient, StoredResource } from "../server/client.ts";
 import type { SecretReader } from "../server/server-config.ts";
+import type { WriteGuard } from "../server/write-guard.ts";
 import { type Config, type Environment, readConfig, required } from "./config.ts";
 import { Corrections } from "./corrections.ts";
 import type { Queue } from "./jobs.ts";
@@ -31,6 +32,8 @@ export interface Services {
   notes(): Promise<ObjectStore>;
   queue(): Promise<Queue>;
   server(): Promise<FhirClient>;
+  /** How notes may be written to. Ask before each write, with the note that is to be written. */
+  writeGuard(note: StoredResource): Promise<WriteGuard>;
   /** Starts a state machine, unless it has had an execution of this name. */
   startExecution(machine: string, name: string, input: object): Promise<void>;
 }
@@ -39,6 +42,7 @@ export interface Services {
 export function createServices(environment: Environment, replacements: Partial<Services> = {}): Services {
   const config = replacements.config ?? readConfig(environment);
   const annotator = once(() => liveAnnotator(config, services.report, services.openStore));
+  const guard = once(async () => (await import("./live-guard.ts")).liveGuard(services));
   const services: Services = {
     config,
     report: reportAsJsonLines(config.stack, (line) => process.stdout.write(line)),
@@ -63,6 +67,7 @@ export function createServices(environment: Environment, replacements: Partial<S
       const { FhirClient } = await import("../server/client.ts");
       return new FhirClient(required(config.server, "FHIR_BASE_URL"), services.readSecret);
     }),
+    writeGuard: async (note) => (await guard())(note),
     startExecution: async (...execution) => (await import("./step-functions.ts")).startExecution(...execution),
     ...replacements,
   };

@@ -31,7 +31,7 @@ it("writes a hooked note back to the named server, with its correction", async (
   const server = await fhirServer();
   const served = await serve({ fhirServer: server.baseUrl, writeBack: true });
   await served.call("correct", { ...placeOf(await served.open(ON_ROOM_AIR), "RA"), choice: { sense: "right atrium" } });
-  expect((await hook(served)).status).toBe(200);
+  expect((await hook(served)).status).toBe(204);
   await expect
     .poll(async () => expansionsOf(await server.read("DocumentReference/1")), PATIENCE)
     .toEqual(["right atrium"]);

@@ -106,7 +106,6 @@ test("an expired link starts the tie again, and gives no note twice", async () =
 });
 
 test.each([
-  ["ignores _sort", bundle([changedAt("a", LONG_AGO + 5000), changedAt("b", LONG_AGO)])],
   ["ignores _lastUpdated", bundle([changedAt("a", 0)])],
   ["has no meta.lastUpdated", bundle([{ resourceType: "DocumentReference", id: "a" }])],
   ["links to itself", bundle([], "?again")],

@@ -104,12 +104,17 @@ test("after an outage of days, sweeps that run out of time catch up without a ga
   expect(rounds.flat()).toEqual(manyNotes(450).map(({ id }) => id));
 });
 
-test("a type that the server refuses raises an error, and the others are swept", async () => {
-  const { server, index, queued, sweep } = await sweptStack();
+test("a type that the server refuses is reported once, and caught up with when the server relents", async () => {
+  const { server, index, reports, sweep } = await sweptStack();
   await server.save(textNote("a"));
+  await server.save({ resourceType: "Composition", id: "c" });
   index.fault = ({ path }) => (path.startsWith("Composition") ? { status: 403 } : undefined);
-  await expect(sweep()).rejects.toThrow("Search of Composition: HTTP 403");
-  expect(queued).toHaveLength(1);
+  expect([await sweep(), await sweep(), await sweep(600)]).toEqual([["a"], [], []]);
+  expect(reports.filter(({ metric }) => metric !== "Sweeps")).toEqual([
+    { metric: "SweepRefused", type: "Composition", cause: "Search of Composition: HTTP 403" },
+  ]);
+  index.fault = () => undefined;
+  expect(await sweep()).toEqual(["c"]);
 });
 
 test("notes that the queue refused are found again, and a foreign error's words are not thrown on", async () => {

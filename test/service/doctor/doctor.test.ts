@@ -36,6 +36,7 @@ async function soundStack(settings = {}) {
 
 test("a sound set-up passes every check, and is only read", async () => {
   const { server, services, diagnose, keys } = await soundStack();
+  for (const resourceType of ["Composition", "DiagnosticReport"]) await server.save({ resourceType, id: "a" });
   await sweep(services);
   const findings = await diagnose();
   expect(findings.filter(({ status }) => status !== "ok")).toEqual([]);
@@ -114,15 +115,18 @@ test("a sweep that has stalled is reported", async () => {
 
 test("the write test proves that extensions survive, and leaves nothing behind", async () => {
   const { server, diagnose } = await soundStack();
-  const findings = (await diagnose({ writeTest: true })).slice(-3);
-  expect(findings.map(({ check, status }) => `${check} ${status}`)).toEqual(["write ok", "strip ok", "clean-up ok"]);
+  const findings = (await diagnose({ writeTest: true })).slice(-6);
+  expect(findings.map(({ check, status }) => `${check} ${status}`).join()).toBe(
+    "create ok,stale write ok,write ok,Provenance ok,strip ok,clean-up ok",
+  );
+  expect((await server.call("GET", "Provenance")).total).toBe(0);
   expect((await server.call("GET", "DocumentReference")).entry.map(({ resource }) => resource.id)).toEqual(["a"]);
   expect(server.versions("DocumentReference/a")).toHaveLength(1);
 });
 
 test("the write test catches a server that accepts the write and stores nothing", async () => {
   const { answer, diagnose } = await soundStack();
-  answer(({ method }) => (method === "PATCH" ? { status: 200 } : undefined));
+  answer(({ method, body }) => (method === "PATCH" && body.includes("room air") ? { status: 200 } : undefined));
   expect((await diagnose({ writeTest: true })).slice(-2)).toMatchObject([
     { status: "failed", detail: "The server drops or alters the extensions", fix: expect.stringContaining("outbox") },
     { check: "clean-up", status: "ok" },
@@ -132,5 +136,7 @@ test("the write test catches a server that accepts the write and stores nothing"
 test("a synthetic note that cannot be deleted is named", async () => {
   const { answer, finding } = await soundStack();
   answer(({ method }) => (method === "DELETE" ? { status: 403 } : undefined));
-  expect((await finding("clean-up", { writeTest: true })).fix).toMatch(/^Delete DocumentReference\/[\w-]+ yourself/);
+  expect((await finding("clean-up", { writeTest: true })).fix).toMatch(
+    /^Delete Provenance\/\S+ and then DocumentReference\/\S+ yourself/,
+  );
 });

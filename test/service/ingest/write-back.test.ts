@@ -151,16 +151,19 @@ test.each([{ status: "entered-in-error" }, { docStatus: "entered-in-error" }])("
 });
 
 test.each([
-  [{ WRITE_BACK: "" }, "NotesToOutbox"],
-  [{ WRITE_BACK_TYPES: "Composition" }, "NotesToOutbox"],
-  [{ WRITE_BACK_TYPES: "Composition, documentreference" }, "NotesWritten"],
-  [{ WRITE_BACK_TYPES: "18842-5" }, "NotesWritten"],
-  [{ WRITE_BACK_TYPES: "http://loinc.org|18842-5" }, "NotesWritten"],
-  [{ WRITE_BACK_STATUSES: "final" }, "NotesToOutbox"],
-  [{ WRITE_BACK_STATUSES: "final,Preliminary" }, "NotesWritten"],
-])("with %o, a preliminary discharge summary counts as %s", async (settings, result) => {
+  [{ WRITE_BACK: "" }, "final", "NotesToOutbox"],
+  [{ WRITE_BACK_TYPES: "Composition" }, "final", "NotesToOutbox"],
+  [{ WRITE_BACK_TYPES: "Composition, documentreference" }, "final", "NotesWritten"],
+  [{ WRITE_BACK_TYPES: "18842-5" }, "final", "NotesWritten"],
+  [{ WRITE_BACK_TYPES: "http://loinc.org|18842-5" }, "final", "NotesWritten"],
+  [{}, "preliminary", "NotesToOutbox"],
+  [{ WRITE_BACK_STATUSES: "current" }, "preliminary", "NotesToOutbox"],
+  [{ WRITE_BACK_STATUSES: "final" }, "amended", "NotesToOutbox"],
+  [{ WRITE_BACK_STATUSES: "final,Preliminary" }, "preliminary", "NotesWritten"],
+  [{ WRITE_BACK_STATUSES: "all" }, "preliminary", "NotesWritten"],
+])("with %o, a discharge summary that is %s counts as %s", async (settings, docStatus, result) => {
   const type = { coding: [{ system: "http://loinc.org", code: "18842-5" }] };
-  const { announce, patches } = await stackWithNote({ type, docStatus: "preliminary" }, settings);
+  const { announce, patches } = await stackWithNote({ type, docStatus }, settings);
   expect(await announce(NOTE)).toBe(result);
   expect(patches()).toHaveLength(Number(result === "NotesWritten"));
 });

@@ -52,7 +52,7 @@ test.each([
 
 test("SigV4 signs the method, URL and body for HealthLake", async () => {
   const { server, client } = await setUp({ auth: "sigv4" });
-  await client.patch(await client.read(NOTE), []);
+  await client.write(await client.read(NOTE), {}, "PATCH");
   const { method, path, headers, body } = server.requests.at(-1);
   const signing = { accessKeyId: "test", secretAccessKey: "test", region: "us-east-1", service: "healthlake" };
   const sent = { url: `${server.baseUrl}/${path}`, method, body, datetime: headers["x-amz-date"] };
@@ -63,7 +63,7 @@ test("a create that is repeated on HealthLake has the same signed key, and its 4
   const { server, client } = await setUp({ auth: "sigv4" });
   server.fault = () => ({ status: 409 });
   for (const target of ["a", "a", "b"]) {
-    await client.createUnlessFound({ resourceType: "Provenance" }, new URLSearchParams({ target }));
+    await client.create({ resourceType: "Provenance" }, new URLSearchParams({ target }));
   }
   const [first, again, other] = server.requests.map(({ headers }) => headers["x-amz-fhir-idempotency-key"]);
   expect(first).toMatch(/^\w{8}-\w{4}-4\w{3}-8\w{3}-\w{12}$/);

@@ -1,0 +1,205 @@
+import isEqual from "fast-deep-equal";
+import {
+  accompaniedBy,
+  COMPANION_SYSTEM,
+  companionOf,
+  resultTagsOf,
+  withdrawn,
+  withResultOf,
+} from "../../documents/fhir/companion.ts";
+import { type FhirObject, listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
+import { isOwnExtension } from "../../documents/fhir/extensions.ts";
+import { isEnteredInError } from "../../documents/fhir/notes.ts";
+import type { EnrichOptions } from "../../documents/notes/enrich.ts";
+import { digestOf } from "../../io/digest.ts";
+import { type ObjectStore, unchangedSince, WriteConflict } from "../../io/stores/object-store.ts";
+import { readRecord, recordText } from "../../io/stores/records.ts";
+import type { FhirClient, StoredResource } from "../server/client.ts";
+import { readMatches, SearchRefused } from "../server/search-page.ts";
+import { isRefusal } from "../server/server-error.ts";
+import { readBack } from "../server/synthetic-note.ts";
+import { companionKey, JOURNAL } from "../stack/layout.ts";
+import { enrichWhole } from "./reading.ts";
+import type { NotKept, WriteResult } from "./write-back.ts";
+
+/** Set when a server has dropped a companion's identifier. Such a one could be given a companion in its turn, without end. */
+const UNMARKED = `${JOURNAL}companions-not-kept`;
+const DROPS_MARKS: NotKept = { cause: "The server drops a companion's identifier" };
+
+/** A server may add to these. */
+const OPEN_MEMBERS = new Set(["meta", "identifier"]);
+
+interface Pointer {
+  reference: string;
+  /** A digest of the note's `meta.security` when the companion was made. */
+  labels: string;
+}
+
+const labelsOf = ({ meta }: FhirObject): string => digestOf(JSON.stringify(listOf(objectOf(meta).security)));
+
+/** Whether `held` has all that `wanted` has. */
+function holds(held: unknown, wanted: unknown, mayHaveMore: boolean = false): boolean {
+  if (typeof wanted !== "object" || wanted === null) return held === wanted || (mayHaveMore && wanted === undefined);
+  if (!Array.isArray(wanted)) {
+    const members = Object.entries(wanted);
+    return members.every(([key, value]) => holds(objectOf(held)[key], value, mayHaveMore || OPEN_MEMBERS.has(key)));
+  }
+  if (!Array.isArray(held)) return false;
+  if (mayHaveMore) return wanted.every((item) => held.some((one) => holds(one, item)));
+  return held.length === wanted.length && wanted.every((item, index) => holds(held[index], item));
+}
+
+async function dropTags(
+  server: FhirClient,
+  { reference, resource }: StoredResource,
+  wanted: FhirObject,
+): Promise<void> {
+  const kept = resultTagsOf(wanted).map(({ system, code }) => ({ system, code }));
+  const isOld = ({ system, code }: FhirObject): boolean => !kept.some((tag) => isEqual(tag, { system, code }));
+  const old = resultTagsOf(objectOf(resource)).filter(isOld);
+  if (old.length > 0) await server.deleteTags(reference, old);
+}
+
+/** Deletes a resource that Longhand created, or empties it where the server refuses that. */
+export async function discard(server: FhirClient, own: StoredResource): Promise<void> {
+  try {
+    await server.delete(own.reference);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (isEnteredInError(own.resource)) return;
+    const empty = withdrawn(objectOf(own.resource));
+    await server.update("PUT", own.reference, own.version, JSON.stringify(empty));
+    await dropTags(server, await readBack(server, own.reference), empty);
+  }
+}
+
+/** Keeps the one companion of one note. */
+export class Companion {
+  readonly #note: string;
+  readonly #server: FhirClient;
+  /** Remembers which resource it is, since a search may lag, or need a patient that a deleted note no longer names. */
+  readonly #store: ObjectStore;
+  #pointer: { value: Pointer; etag: string } | undefined;
+
+  constructor(note: string, server: FhirClient, store: ObjectStore) {
+    this.#note = note;
+    this.#server = server;
+    this.#store = store;
+  }
+
+  /** Writes the result, or the marker alone when the server finds that too large. */
+  async keepCurrent(
+    note: StoredResource,
+    options: EnrichOptions,
+  ): Promise<Exclude<WriteResult, "too-large"> | "unchanged"> {
+    for (const maxBytes of [options.maxBytes, 0]) {
+      const written = await this.#write(note, { ...options, maxBytes });
+      if (written !== "too-large") return written;
+    }
+    return { cause: "The companion is past the server's limit for a write, even without annotations" };
+  }
+
+  async #write(note: StoredResource, options: EnrichOptions): Promise<WriteResult | "unchanged"> {
+    const resource = objectOf(note.resource);
+    let held = await this.#find(resource);
+    const before = held ? withResultOf(resource, objectOf(held.resource)) : resource;
+    // An update cannot take a label away on every server, so other labels mean a new companion.
+    if (held && this.#pointer?.value.labels !== labelsOf(resource)) {
+      await this.remove(resource);
+      held = await this.#find(resource);
+    }
+    // The note's own size does not count against its companion's.
+    const result = await enrichWhole(before, { ...options, maxBytes: options.maxBytes === 0 ? 0 : undefined });
+    // A new model's name alone is not worth a new version.
+    const enriched = result.notes.some(({ annotationsChanged }) => annotationsChanged) ? result.resource : before;
+    const wanted = this.#server.withRequiredMeta(companionOf(enriched, []));
+    if (held && holds(held.resource, wanted)) {
+      await dropTags(this.#server, held, wanted);
+      return "unchanged";
+    }
+    const body = JSON.stringify({ ...wanted, id: held?.resource.id });
+    if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes) return "too-large";
+    try {
+      if (held) await this.#server.update("PUT", held.reference, held.version, body);
+      const written = held ? await readBack(this.#server, held.reference) : await this.#create(wanted, note);
+      if (typeof written === "string" || "cause" in written) return written;
+      await dropTags(this.#server, written, wanted);
+      if (holds(written.resource, { extension: wanted.extension })) return "written";
+      // Other annotations than were sent are another worker's.
+      const hasAny = listOf(objectOf(written.resource).extension).some(isOwnExtension);
+      return hasAny ? "stale" : { cause: "The server drops a companion's extensions" };
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      if (error.isTooLarge) return "too-large";
+      return held && [404, 409, 410, 412].includes(error.status) ? "stale" : { cause: error.message };
+    }
+  }
+
+  /** Says whether there was one. `note` is its last version, if that can still be read. */
+  async remove(note: FhirObject = {}): Promise<boolean> {
+    const held = await this.#find(note);
+    if (held) await discard(this.#server, held);
+    if (this.#pointer) await this.#store.delete(companionKey(this.#note));
+    return held !== undefined && !isEnteredInError(held.resource);
+  }
+
+  async #read(reference: string): Promise<StoredResource | undefined> {
+    const stored = await this.#server.read(reference);
+    return typeof stored === "object" && accompaniedBy(objectOf(stored.resource)) === this.#note ? stored : undefined;
+  }
+
+  #query({ subject }: FhirObject): URLSearchParams {
+    const query = new URLSearchParams({ identifier: `${COMPANION_SYSTEM}|${this.#note}` });
+    // Some servers search only within one patient.
+    const patient = /^Patient\/[\w.-]+$/.exec(stringOf(listOf(subject)[0]?.reference) ?? "")?.[0];
+    if (patient) query.set("patient", patient);
+    return query;
+  }
+
+  async #find(note: FhirObject): Promise<StoredResource | undefined> {
+    this.#pointer = await readRecord(this.#store, companionKey(this.#note));
+    const known = this.#pointer && (await this.#read(this.#pointer.value.reference));
+    if (known) return known;
+    const path = `DocumentReference?${this.#query(note)}`;
+    const page = await readMatches(this.#server, "DocumentReference", path).catch((error: unknown) => {
+      if (!(error instanceof SearchRefused)) throw error;
+    });
+    // A server that ignores the parameter gives other notes.
+    const match = page?.resources.find((resource) => accompaniedBy(resource) === this.#note);
+    const found = match && (await this.#read(`DocumentReference/${match.id}`));
+    if (found) await this.#remember({ reference: found.reference, labels: labelsOf(note) });
+    return found;
+  }
+
+  /** False when another worker has meanwhile settled on another resource. */
+  async #remember(value: Pointer): Promise<boolean> {
+    const key = companionKey(this.#note);
+    try {
+      const etag = await this.#store.put(key, recordText(value), unchangedSince(this.#pointer));
+      this.#pointer = { value, etag };
+    } catch (error) {
+      if (!(error instanceof WriteConflict)) throw error;
+      this.#pointer = await readRecord(this.#store, key);
+    }
+    return this.#pointer?.value.reference === value.reference;
+  }
+
+  async #create(wanted: FhirObject, note: StoredResource): Promise<StoredResource | "stale" | NotKept> {
+    if (await this.#store.get(UNMARKED)) return DROPS_MARKS;
+    // Within an hour, and for one version of the note, a second create is a repeat of the first.
+    const occasion = `${note.version} ${this.#pointer?.etag} ${new Date().toISOString().slice(0, 13)}`;
+    const created = await this.#server.create(wanted, this.#query(wanted), occasion);
+    if (created === undefined) {
+      return (await this.#find(objectOf(note.resource)))
+        ? "stale"
+        : { cause: "The server does not search by identifier" };
+    }
+    const written = await readBack(this.#server, created);
+    const labels = labelsOf(objectOf(note.resource));
+    const isMarked = accompaniedBy(objectOf(written.resource)) === this.#note;
+    if (isMarked && (await this.#remember({ reference: created, labels }))) return written;
+    if (!isMarked) await this.#store.put(UNMARKED, "");
+    await discard(this.#server, written);
+    return isMarked ? "stale" : DROPS_MARKS;
+  }
+}
