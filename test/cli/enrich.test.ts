@@ -43,6 +43,22 @@ it("mirrors a folder, keeps gzip and permissions, leaves no file for a bad one, 
   expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(/a\.json: not JSON.*\[room air\]/s);
 });
 
+it("runs again after it was killed, under the same process id, and removes the draft", () => {
+  const cwd = folderWith({ "in/a.json": LINE, "out/.other.json.7.partial": "", "out/.a.json.7.partial": LINE });
+  const killed = 'data:text/javascript,Object.defineProperty(process,"pid",{value:7})';
+  const { status } = longhand(["enrich", "in", "--out", "out"], {
+    cwd,
+    env: { ...process.env, NODE_OPTIONS: `--import=${encodeURI(killed)}` },
+  });
+  expect([status, readdirSync(join(cwd, "out"))]).toEqual([0, [".other.json.7.partial", "a.json"]]);
+});
+
+it("leaves no earlier result in place of a file that now fails", () => {
+  const cwd = folderWith({ "in/a.json": "{", "out/a.json": LINE });
+  expect(longhand(["enrich", "in", "--out", "out"], { cwd }).status).toBe(1);
+  expect(readdirSync(join(cwd, "out"))).toEqual([]);
+});
+
 it("never overwrites its input, under any name", () => {
   const cwd = folderWith({ "in/a.json": LINE, "other/a.json": LINE });
   symlinkSync("in", join(cwd, "link"));

@@ -1,4 +1,15 @@
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import {
+  appendFileSync,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileError, type InputFile, isNamedGzip, nameOf, STANDARD_INPUT } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
@@ -65,9 +76,22 @@ export function toStandardOutput(): Destinations {
   return { open, packs: () => false };
 }
 
+const DRAFT = /^\.(.+)\.[\da-f-]+\.partial$/s;
+/** For each folder, the drafts that stood there before this run wrote to it, by the name of their result. */
+const earlierDrafts = new Map<string, Map<string | undefined, string[]>>();
+
+/** A run that was killed leaves its draft, which may hold notes. */
+function removeEarlierDrafts(path: string): void {
+  const folder = dirname(path);
+  const drafts = earlierDrafts.getOrInsertComputed(folder, () =>
+    Map.groupBy(readdirSync(folder), (name) => DRAFT.exec(name)?.[1]),
+  );
+  for (const name of drafts.get(basename(path)) ?? []) rmSync(join(folder, name), { force: true });
+}
+
 /** The file appears under its name only once it is whole. */
 export function toFile(path: string, mode: number): Destination {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.partial`);
+  const draft = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.partial`);
   const naming = <T>(step: () => T): T => {
     try {
       return step();
@@ -76,6 +100,7 @@ export function toFile(path: string, mode: number): Destination {
     }
   };
   naming(() => mkdirSync(dirname(path), { recursive: true }));
+  naming(() => removeEarlierDrafts(path));
   const file = naming(() => openSync(draft, "wx", mode));
   const discard = (): void => rmSync(draft, { force: true });
   process.once("exit", discard);
@@ -99,8 +124,17 @@ export function pathIn(folder: string, file: InputFile): string {
 
 /** A result keeps its input's name, and is open to no more readers than its input. */
 export function toFolder(folder: string): Destinations {
-  return {
-    open: (file) => toFile(pathIn(folder, file), (statSync(file.path).mode & 0o666) | 0o200),
-    packs: ({ path }) => isNamedGzip(path),
+  const open = (file: InputFile): Destination => {
+    const path = pathIn(folder, file);
+    const { write, close } = toFile(path, (statSync(file.path).mode & 0o666) | 0o200);
+    return {
+      write,
+      close(isComplete): void {
+        close(isComplete);
+        // An earlier run's result would pass for this input's.
+        if (!isComplete && statSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path);
+      },
+    };
   };
+  return { open, packs: ({ path }) => isNamedGzip(path) };
 }

@@ -22,22 +22,24 @@ export class LocalStack {
   #isStopped = false;
   readonly #working: Promise<void>;
 
-  private constructor(config: Config, environment: Environment, report: Report, queue: FolderQueue) {
+  private constructor(config: Config, environment: Environment, report: Report, data: FolderStore) {
+    const queue = new FolderQueue(data);
     this.#create = (): Services => createServices(environment, { config, report, queue: async () => queue });
     this.services = this.#create();
     this.#queue = queue;
     queue.onSend = (): void => this.#wake.abort();
-    this.#working = this.#work();
+    this.#working = this.#work(data);
   }
 
   static async start(options: StackOptions, environment: Environment, report: Report): Promise<LocalStack> {
-    const config = await dataFolderConfig(options, environment);
     const data = new FolderStore(options.data);
+    await data.removeAbandoned();
+    const config = await dataFolderConfig(options, environment);
     if (config.server && config.hookSecret === undefined) {
       if (!(await data.get(HOOK_SECRET))) await data.put(HOOK_SECRET, `${randomBytes(32).toString("hex")}\n`);
       config.hookSecret = `file:${data.address(HOOK_SECRET)}`;
     }
-    return new LocalStack(config, environment, report, new FolderQueue(data));
+    return new LocalStack(config, environment, report, data);
   }
 
   invoke(name: FunctionName, event: unknown): Promise<unknown> {
@@ -55,12 +57,11 @@ export class LocalStack {
     await this.#working;
   }
 
-  async #work(): Promise<void> {
-    const newFiles = inboxEvents(await this.services.notes());
+  async #work(data: FolderStore): Promise<void> {
+    const announceFiles = inboxEvents(await this.services.notes(), data, this.#queue);
     while (!this.#isStopped) {
       try {
-        const events = await newFiles();
-        if (events.length > 0) await this.#queue.send(events);
+        await announceFiles();
         this.#wake = new AbortController();
         await this.#queue.deliver((event) => this.invoke("worker", event) as Promise<SQSBatchResponse>);
       } catch (error) {

@@ -17,6 +17,8 @@ import {
 const SCRATCH = ".longhand-";
 /** A lock is held for one stat and one rename, so an older one belongs to a dead process. */
 const STALE_LOCK_MS = 10_000;
+/** A draft that has not grown for this long is abandoned, even if its writer's process id is in use again. */
+const STALE_DRAFT_MS = 3_600_000;
 
 /** A folder that behaves as an S3 prefix does, also between processes. Its files are private to their owner. */
 export class FolderStore implements ObjectStore {
@@ -45,7 +47,7 @@ export class FolderStore implements ObjectStore {
 
   async put(key: string, body: ObjectBody, condition?: WriteCondition): Promise<string> {
     const path = this.address(key);
-    const draft = join(dirname(path), SCRATCH + randomUUID());
+    const draft = join(dirname(path), `${SCRATCH}${process.pid}.${randomUUID()}`);
     await mkdir(dirname(path), { recursive: true });
     try {
       await writeFile(draft, body, { mode: 0o600 });
@@ -86,6 +88,17 @@ export class FolderStore implements ObjectStore {
     await rm(this.address(key), { force: true });
   }
 
+  /** Deletes the unfinished writes of processes that were killed. Call it before this process writes here. */
+  async removeAbandoned(): Promise<void> {
+    for (const name of (await readdir(this.#root, { recursive: true }).catch(ignoreMissing)) ?? []) {
+      if (!basename(name).startsWith(SCRATCH)) continue;
+      const stats = await stat(this.address(name)).catch(ignoreMissing);
+      const writer = Number(/^\d+(?=\.)/.exec(basename(name).slice(SCRATCH.length))?.[0]);
+      const isGrowing = stats && Date.now() - stats.mtimeMs < STALE_DRAFT_MS;
+      if (stats?.isFile() && !(isGrowing && isAnotherLiveProcess(writer))) await this.delete(name);
+    }
+  }
+
   async #open(key: string): Promise<{ file: FileHandle; info: ObjectInfo } | undefined> {
     const file = await open(this.address(key)).catch(ignoreMissing);
     if (!file) return undefined;
@@ -93,6 +106,15 @@ export class FolderStore implements ObjectStore {
     if (!stats.isDirectory()) return { file, info: infoOf(key, stats) };
     await file.close();
     return undefined;
+  }
+}
+
+function isAnotherLiveProcess(id: number): boolean {
+  try {
+    // Signal 0 only asks whether the process exists.
+    return id > 0 && id !== process.pid && process.kill(id, 0);
+  } catch {
+    return false;
   }
 }
 

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { FolderQueue } from "../../../lib/cli/local-stack/folder-queue.ts";
 import { FolderStore } from "../../../lib/io/stores/folder-store.ts";
+import { folderWith } from "../../support/command.ts";
 import { FhirTestServer } from "../../support/fhir-server.ts";
 import { keysOf } from "../../support/object-store-contract.ts";
 import { scratchFolder } from "../../support/scratch-folder.ts";
@@ -67,6 +68,30 @@ it("enriches a file that is put in the inbox", async () => {
   const { data } = await serve();
   await new FolderStore(data).put("notes/inbox/ward 3/a+b.json", JSON.stringify(note));
   await expect.poll(expansionsIn(data, "outbox/files/ward 3/a+b.json"), PATIENCE).toEqual(["room air"]);
+});
+
+it("delivers after a restart only the inbox's files that have come or changed since", async () => {
+  const first = await serve();
+  const store = new FolderStore(first.data);
+  const enriched = ({ log }) => log.filter((line) => line.includes("FilesEnriched")).length;
+  for (const name of ["a", "b"]) await store.put(`notes/inbox/${name}.json`, JSON.stringify(note));
+  await expect.poll(() => enriched(first), PATIENCE).toBe(2);
+  await first.stop();
+  await store.delete("notes/outbox/files/a.json");
+  await store.put("notes/inbox/b.json", JSON.stringify(textNote("2")));
+  const second = await serve({ data: first.data });
+  await expect.poll(() => enriched(second), PATIENCE).toBeGreaterThan(0);
+  await second.stop();
+  expect([enriched(second), await keysOf(store, "notes/outbox/")]).toEqual([1, ["notes/outbox/files/b.json"]]);
+});
+
+it("removes the drafts of a process that was killed, and not those of one that is writing", async () => {
+  const drafts = ["0c3151bd-1cbf", `${process.pid}.a`, "99999999.a", `${process.ppid}.a`].map(
+    (name) => `notes/outbox/files/.longhand-${name}`,
+  );
+  const data = folderWith(Object.fromEntries(drafts.map((name) => [name, ON_ROOM_AIR])));
+  await serve({ data });
+  expect(drafts.map((name) => existsSync(join(data, name)))).toEqual([false, false, false, true]);
 });
 
 it("uses folders even where the environment names buckets", async () => {
