@@ -16,10 +16,11 @@ Resources:
               - !Sub ${ModelsBucket.Arn}/site-rules.csv
               - !Sub ${ModelsBucket.Arn}/versions/*
               - !Sub ${NotesBucket.Arn}/training/corrections/*
+              - !Sub ${NotesBucket.Arn}/training/.undone/*
           - Effect: Allow
             Action: s3:ListBucket
             Resource: !GetAtt NotesBucket.Arn
-            Condition: { StringLike: { "s3:prefix": training/corrections/* } }
+            Condition: { StringLike: { "s3:prefix": [training/corrections/*, training/.undone/*] } }
 
   # Reading notes from the server or the inbox, and storing what comes of them.
   FhirAccessPolicy:
@@ -39,6 +40,9 @@ Resources:
               - !Sub ${NotesBucket.Arn}/journal/*
               - !Sub ${NotesBucket.Arn}/removals/*
               - !Sub ${NotesBucket.Arn}/server/*
+              # To take a removed note's excerpts out of them.
+              - !Sub ${NotesBucket.Arn}/training/audit/*
+              - !Sub ${NotesBucket.Arn}/audits/*
           - { Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${NotesBucket.Arn}/training/corrections/*" }
           - Effect: Allow
             Action: !If [Learns, [s3:GetObject, s3:PutObject, s3:DeleteObject], s3:DeleteObject]

@@ -4,3 +4,8 @@ import { hash } from "node:crypto";
 export function digestOf(text: string): string {
   return hash("sha256", text);
 }
+
+/** The same for the same text, in the shape of a version 4 UUID. */
+export function uuidOf(text: string): string {
+  return digestOf(text).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
+}

@@ -16,6 +16,20 @@ test("a direct invoke returns the enriched Bundle", async () => {
   expect(expansionsOf(bundle.entry[0].resource)).toContain("room air");
 });
 
+test("a direct invoke with the resource as a string keeps a decimal's digits", async () => {
+  const { enrich } = await localStack();
+  const reply = await enrich(NOTE);
+  expect(reply).toContain('"valueDecimal":1.50');
+  expect(expansionsOf(JSON.parse(reply))).toContain("room air");
+  await expect(enrich("Secret")).rejects.toThrow(/^The event: not JSON(?!.*Secret)/);
+});
+
+test("a dropped signature is logged", async () => {
+  const { enrich, reports } = await localStack();
+  await enrich({ resourceType: "Bundle", type: "collection", entry: [{ resource: textNote("a") }], signature: {} });
+  expect(reports).toMatchObject([{ signaturesDropped: 1 }]);
+});
+
 test("a direct invoke with anything else fails with the cause", async () => {
   await expect((await localStack()).enrich({ text: "RA" })).rejects.toThrow("The event: not a FHIR resource");
 });

@@ -180,3 +180,13 @@ it("checks a retrained model on audit labels, and does not teach it from them", 
   expect([verdict, checks]).toEqual(["promoted", expect.arrayContaining([expect.objectContaining({ size: 1 })])]);
   expect(marksOf(await open(text))).toEqual([["ZQXV", "unknown", undefined]]);
 });
+
+it("shows the correction that a file holds, and undoes it", async () => {
+  const elsewhere = await serve();
+  const place = placeOf(await elsewhere.open("Saturating 98% on RA."), "RA");
+  await elsewhere.call("correct", { ...place, choice: { sense: "right atrium" } });
+  const { open, call } = await serve();
+  const view = await open(JSON.stringify(await elsewhere.call("fhir", place)), "note.json");
+  expect(marksOf(view)).toEqual([["RA", "corrected", "right atrium"]]);
+  expect(marksOf(await call("correct", placeOf(view, "RA")))).toEqual([["RA", "resolved", "room air"]]);
+});

@@ -1,3 +1,4 @@
+import { digestOf } from "../../io/digest.ts";
 import { decodeBase64 } from "../narrative/base64.ts";
 import type { MediaType, ReadOptions } from "../narrative/format.ts";
 import { parseMediaType } from "../narrative/format.ts";
@@ -39,6 +40,20 @@ export function findBinary(url: string, note: FhirNote): HeldBinary | undefined 
     if (binary) return binary;
   }
   return undefined;
+}
+
+/**
+ * Changes when an attachment comes to point at other content, which tells of an amendment without a fetch.
+ * A server may give one Binary under several addresses, and sign a link anew for each read.
+ */
+export function sourceDigest({ url, data, hash, size }: FhirObject): string | undefined {
+  if (typeof url !== "string" || stringOf(data)) return undefined;
+  const binary = /(?:^|\/)binary\/([^/?]+(?:\/_history\/[^/?]+)?)/i.exec(url)?.[1];
+  const unsigned = url.replace(/\?.*(?:sig|signature|token)=.*/i, "");
+  return digestOf([binary ?? unsigned, hash, size].map((part) => stringOf(part) ?? Number(part)).join(" ")).slice(
+    0,
+    16,
+  );
 }
 
 /** A Binary knows its own type best, but a file store often answers `application/octet-stream`. */

@@ -17,7 +17,7 @@ export interface Counts {
 /** Something that the user should look at. Its message names the place and the cause, and never quotes a note. */
 export interface Problem {
   message: string;
-  /** `warning`: one narrative was not read, and the note's marker says so. `error`: a whole resource was left as it was. */
+  /** `warning`: a narrative was not read, or a signature was dropped. `error`: a whole resource was left as it was. */
   severity: "warning" | "error";
 }
 

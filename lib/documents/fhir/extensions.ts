@@ -1,5 +1,6 @@
 import type { Extension } from "@medplum/fhirtypes";
 import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
+import type { Span } from "../../language/text/span.ts";
 import { codePointCounter } from "../narrative/offsets.ts";
 import type { Outcome } from "../narrative/outcome.ts";
 import { objectOf } from "./elements.ts";
@@ -8,6 +9,8 @@ export const ABBREVIATION_URL = "https://fhir.longhand.dev/StructureDefinition/a
 export const ENRICHMENT_URL = "https://fhir.longhand.dev/StructureDefinition/enrichment";
 export const ENRICHED_TAG = { system: "https://fhir.longhand.dev/tag", code: "enriched" } as const;
 export const DOCUMENT_SYSTEM = "https://fhir.longhand.dev/document";
+/** Names a document that had no identifier, by `Bundle/id`. */
+export const ORIGINAL_SYSTEM = "https://fhir.longhand.dev/original";
 const UMLS_SYSTEM = "http://terminology.hl7.org/CodeSystem/umls";
 
 const MOST_CANDIDATES = 4;
@@ -19,6 +22,20 @@ export interface NarrativeOutcome {
   outcome: Outcome;
   /** SHA-256 of the text, in hex. Present when the text could be read. */
   digest?: string;
+}
+
+/** In code points. */
+export interface StoredSpan {
+  offset: number;
+  length: number;
+}
+
+/** What the marker says of one narrative. */
+export interface MarkerEntry extends NarrativeOutcome {
+  /** For text behind a URL, a digest of what the attachment says of it. */
+  source?: string;
+  /** What a person has said is no abbreviation. */
+  plainWords?: StoredSpan[];
 }
 
 export function isOwnExtension(extension: unknown): boolean {
@@ -61,22 +78,28 @@ function meaningParts(mention: Abbreviation & Reading): Extension[] {
   return parts;
 }
 
-/** One extension for each written form, status and sense, in order of first mention. */
+export function storedSpan({ start, end }: Span, codePointsBefore: (units: number) => number): StoredSpan {
+  const offset = codePointsBefore(start);
+  return { offset, length: codePointsBefore(end) - offset };
+}
+
+function spanPart(url: string, { offset, length }: StoredSpan): Extension {
+  const extension = [
+    { url: "offset", valueInteger: offset },
+    { url: "length", valueInteger: length },
+  ];
+  return { url, extension };
+}
+
+/** One extension for each written form, status and sense, in order of first mention. Corrections have their own. */
 export function abbreviationExtensions(path: string, text: string, mentions: Abbreviation[]): Extension[] {
   const groups = new Map<string, { weakest: Abbreviation; spans: Extension[] }>();
   const codePointsBefore = codePointCounter(text);
   for (const mention of mentions) {
     // An unknown token may be a name.
     if (mention.status === "unknown" || !mention.expansion) continue;
-    const offset = codePointsBefore(mention.start);
-    const span: Extension = {
-      url: "span",
-      extension: [
-        { url: "offset", valueInteger: offset },
-        { url: "length", valueInteger: codePointsBefore(mention.end) - offset },
-      ],
-    };
-    const key = `${mention.text}\0${mention.status}\0${mention.expansion}\0${mention.cui}`;
+    const span = spanPart("span", storedSpan(mention, codePointsBefore));
+    const key = `${mention.text}\0${mention.status}\0${mention.expansion}\0${mention.cui}\0${mention.confidence === 1}`;
     const group = groups.get(key);
     if (!group) groups.set(key, { weakest: mention, spans: [span] });
     else {
@@ -94,14 +117,16 @@ export function abbreviationExtensions(path: string, text: string, mentions: Abb
   return extensions;
 }
 
-export function enrichmentExtension(modelVersion: string, narratives: NarrativeOutcome[]): Extension {
+export function enrichmentExtension(modelVersion: string, narratives: MarkerEntry[]): Extension {
   const parts: Extension[] = [{ url: "model", valueString: modelVersion }];
-  for (const { path, outcome, digest } of narratives) {
+  for (const { path, outcome, digest, source, plainWords = [] } of narratives) {
     const extension: Extension[] = [
       { url: "path", valueString: path },
       { url: "outcome", valueCode: outcome },
     ];
     if (digest) extension.push({ url: "digest", valueString: digest });
+    if (source) extension.push({ url: "source", valueString: source });
+    for (const span of plainWords) extension.push(spanPart("plainWord", span));
     parts.push({ url: "narrative", extension });
   }
   return { url: ENRICHMENT_URL, extension: parts };

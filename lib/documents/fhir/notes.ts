@@ -3,11 +3,14 @@ import { LIMITS } from "../../io/limits.ts";
 import { type HeldBinary, indexBinaries } from "./binary.ts";
 import { isCompanion } from "./companion.ts";
 import { displayOf, type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
+import { hasRestrictingInlineLabel } from "./labels.ts";
 
 /** A Bundle around a note, with its Binaries by `fullUrl` and by `Binary/id`. */
 export interface EnclosingBundle {
   bundle: FhirObject;
   binaries: Map<string, HeldBinary>;
+  /** Worked out when first needed: the labels that cover all its entries, and what its restricted sections refer to. */
+  cover?: { labels: FhirObject[]; isRestricted: boolean; restrictedEntries: Set<string> };
 }
 
 /** A DocumentReference, Composition or DiagnosticReport where it stands. */
@@ -25,8 +28,8 @@ export interface FhirNote {
   isRestricted?: boolean;
 }
 
-/** An element that holds narrative. */
-export type NarrativeElement = { path: string; section?: string } & (
+/** An element that holds narrative. `isRestricted` says that it, or a section around it, bears such a label. */
+export type NarrativeElement = { path: string; section?: string; isRestricted?: boolean } & (
   | { kind: "attachment"; attachment: unknown }
   | { kind: "xhtml" | "string"; value: unknown }
   | { kind: "too-deep" }
@@ -84,41 +87,63 @@ export function findAllNotes(root: object): FhirNote[] {
   return notes;
 }
 
-function addSections(
-  parent: FhirObject,
-  path: string,
-  title: string | undefined,
-  depth: number,
-  to: NarrativeElement[],
-): void {
-  if (parent.text !== undefined)
-    to.push({ kind: "xhtml", path: `${path}.text`, section: title, value: objectOf(parent.text).div });
-  listOf(parent.section).forEach((section, index) => {
-    const sectionPath = `${path}.section[${index}]`;
-    if (depth >= LIMITS.resourceDepth) to.push({ kind: "too-deep", path: sectionPath });
-    else addSections(section, sectionPath, stringOf(section.title) ?? displayOf(section.code) ?? title, depth + 1, to);
+/** The Composition itself, or one of its sections. It inherits a title and a restriction from those around it. */
+interface Section {
+  element: FhirObject;
+  path: string;
+  title?: string;
+  isRestricted: boolean;
+  isTooDeep?: boolean;
+}
+
+function addSections(parent: Section, depth: number, to: Section[]): Section[] {
+  to.push(parent);
+  if (parent.isTooDeep) return to;
+  listOf(parent.element.section).forEach((element, index) => {
+    const section = {
+      element,
+      path: `${parent.path}.section[${index}]`,
+      title: stringOf(element.title) ?? displayOf(element.code) ?? parent.title,
+      isRestricted: parent.isRestricted || hasRestrictingInlineLabel(element),
+      isTooDeep: depth >= LIMITS.resourceDepth,
+    };
+    addSections(section, depth + 1, to);
   });
+  return to;
+}
+
+export function sectionsOf(composition: FhirObject): Section[] {
+  return addSections({ element: composition, path: "Composition", isRestricted: false }, 0, []);
+}
+
+function sectionElements({ element: { text }, path, title, isRestricted, isTooDeep }: Section): NarrativeElement[] {
+  if (isTooDeep) return [{ kind: "too-deep", path }];
+  if (text === undefined) return [];
+  const { div, _div } = objectOf(text);
+  isRestricted ||= hasRestrictingInlineLabel(text, _div);
+  return [{ kind: "xhtml", path: `${path}.text`, section: title, value: div, isRestricted }];
+}
+
+function attachmentElement(path: string, attachment: unknown, around?: FhirObject): NarrativeElement {
+  const { _data, _url } = objectOf(attachment);
+  const isRestricted = hasRestrictingInlineLabel(around, attachment, _data, _url);
+  return { kind: "attachment", path, attachment, isRestricted };
 }
 
 /** The elements of a note that hold narrative, in document order. */
 export function narrativeElements(note: FhirObject): NarrativeElement[] {
+  if (note.resourceType === "Composition") return sectionsOf(note).flatMap(sectionElements);
   if (note.resourceType === "DocumentReference") {
-    return listOf(note.content).map(({ attachment }, index) => ({
-      kind: "attachment",
-      path: `DocumentReference.content[${index}].attachment`,
-      attachment,
-    }));
+    return listOf(note.content).map((content, index) =>
+      attachmentElement(`DocumentReference.content[${index}].attachment`, content.attachment, content),
+    );
   }
-  const elements: NarrativeElement[] = [];
-  if (note.resourceType === "Composition") addSections(note, "Composition", undefined, 0, elements);
-  else {
-    if ("conclusion" in note)
-      elements.push({ kind: "string", path: "DiagnosticReport.conclusion", value: note.conclusion });
-    listOf(note.presentedForm).forEach((attachment, index) => {
-      elements.push({ kind: "attachment", path: `DiagnosticReport.presentedForm[${index}]`, attachment });
-    });
-  }
-  return elements;
+  const forms = listOf(note.presentedForm).map((attachment, index) =>
+    attachmentElement(`DiagnosticReport.presentedForm[${index}]`, attachment),
+  );
+  if (!("conclusion" in note)) return forms;
+  const isRestricted = hasRestrictingInlineLabel(note._conclusion);
+  return [{ kind: "string", path: "DiagnosticReport.conclusion", value: note.conclusion, isRestricted }, ...forms];
 }
 
 /** `Type/id`, if the note has an id, or `Type/id#id` for a contained one. */
@@ -139,28 +164,7 @@ export function typeNamesOf(note: FhirObject): string[] {
   return [note.resourceType, ...codes].map((name) => String(name).toLowerCase());
 }
 
-/** Whom the note is about: a reference, or else `system|value` of an identifier. */
-export function patientOf(note: FhirObject): string | undefined {
-  const { reference, identifier } = objectOf(listOf(note.subject)[0]);
-  const { system, value } = objectOf(identifier);
-  return stringOf(reference) ?? (stringOf(value) && `${stringOf(system) ?? ""}|${value}`);
-}
-
-/** The Bundle that makes a document of this note, if any. Its labels and language hold for all that it contains. */
+/** The Bundle that makes a document of this note, if any. Its language holds for all that it contains. */
 export function documentOf(note: FhirNote): FhirObject {
   return objectOf(note.bundles.find(({ bundle }) => bundle.type === "document")?.bundle);
-}
-
-/** A `urn:uuid` or contained reference is new in each document, so the Patient that it points to says who is meant. */
-export function whoIsMeant({ resource, bundles, container }: FhirNote): string | undefined {
-  if (container && !patientOf(resource)) return whoIsMeant(container);
-  const reference = patientOf(resource) ?? stringOf(objectOf(listOf(resource.subject)[0]).display);
-  if (!reference || !/^(?:urn:|#)/.test(reference)) return reference;
-  const entry = bundles.flatMap(({ bundle }) => entriesOf(bundle)).find(({ fullUrl }) => fullUrl === reference);
-  const patient: FhirObject =
-    listOf((container?.resource ?? resource).contained).find(({ id }) => `#${id}` === reference) ??
-    objectOf(entry?.resource);
-  const identifier = listOf(patient.identifier).find(({ value }) => stringOf(value));
-  if (identifier) return patientOf({ subject: { identifier } });
-  return patient.name ? JSON.stringify([patient.name, patient.birthDate]) : reference;
 }

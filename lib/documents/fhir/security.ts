@@ -1,6 +1,8 @@
 import type { Guard } from "./binary.ts";
 import { type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
-import { documentOf, type FhirNote, patientOf } from "./notes.ts";
+import { labelsOn, restricts } from "./labels.ts";
+import { type EnclosingBundle, entriesOf, type FhirNote, sectionsOf } from "./notes.ts";
+import { patientOf } from "./subject.ts";
 
 /** https://terminology.hl7.org/CodeSystem-v3-Confidentiality.html, from unrestricted to very restricted. */
 const CONFIDENTIALITY = ["U", "L", "M", "N", "R", "V"];
@@ -12,18 +14,44 @@ function confidentialityOf({ system, code }: { system?: unknown; code?: unknown 
   return isConfidentiality ? CONFIDENTIALITY.indexOf(stringOf(code)?.toUpperCase() ?? "") : -1;
 }
 
-function labelsOf(note: FhirNote): FhirObject[] {
-  const { meta, securityLabel, confidentiality } = note.resource;
-  return [
-    ...listOf(objectOf(meta).security),
-    ...listOf(objectOf(documentOf(note).meta).security),
-    ...listOf(securityLabel).flatMap(({ coding }) => listOf(coding)),
-    { code: confidentiality },
-  ];
+/** `Type/id` of a relative or absolute reference, and any other reference as it is. */
+const targetOf = (reference: string): string => withoutVersion(reference).split("/").slice(-2).join("/");
+
+function restrictedEntriesOf(composition: FhirObject): string[] {
+  const sections = sectionsOf(composition).filter(({ isRestricted }) => isRestricted);
+  const references = sections.flatMap(({ element }) => listOf(element.entry));
+  return references.flatMap(({ reference }) => (typeof reference === "string" ? targetOf(reference) : []));
 }
 
+/** A Bundle's labels hold for all its entries, and in a document so do the Composition's. */
+function coverOf(enclosing: EnclosingBundle): NonNullable<EnclosingBundle["cover"]> {
+  if (!enclosing.cover) {
+    const { bundle } = enclosing;
+    const resources = entriesOf(bundle).map(({ resource }) => objectOf(resource));
+    const compositions = resources.filter(({ resourceType }) => resourceType === "Composition");
+    const labels = [bundle, ...(bundle.type === "document" ? compositions.slice(0, 1) : [])].flatMap(labelsOn);
+    const restrictedEntries = new Set(compositions.flatMap(restrictedEntriesOf));
+    enclosing.cover = { labels, isRestricted: labels.some(restricts), restrictedEntries };
+  }
+  return enclosing.cover;
+}
+
+function labelsOf({ resource, container, bundles }: FhirNote): FhirObject[] {
+  const around = bundles.flatMap((bundle) => coverOf(bundle).labels);
+  return [...labelsOn(resource), ...labelsOn(container?.resource ?? {}), ...around];
+}
+
+function isCovered({ resource, container, fullUrl, bundles }: FhirNote): boolean {
+  if (container) return isRestricted(container) || restrictedEntriesOf(container.resource).includes(`#${resource.id}`);
+  const names = [`${resource.resourceType}/${resource.id}`, targetOf(fullUrl ?? "")];
+  return bundles
+    .map(coverOf)
+    .some((cover) => cover.isRestricted || names.some((name) => cover.restrictedEntries.has(name)));
+}
+
+/** Whether a label on the note, or on what holds it, restricts the whole note. */
 export function isRestricted(note: FhirNote): boolean {
-  note.isRestricted ??= labelsOf(note).some((label) => confidentialityOf(label) > NORMAL);
+  note.isRestricted ??= labelsOn(note.resource).some(restricts) || isCovered(note);
   return note.isRestricted;
 }
 

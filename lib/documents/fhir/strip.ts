@@ -31,12 +31,12 @@ function stripNote(note: FhirObject): Patch {
 /** Removes Longhand's extensions and tag from a resource or Bundle. The argument is not modified. */
 export function stripResource<T extends object>(resource: T): StripResult<T> {
   const patches = new Map(findAllNotes(resource).map((note) => [note.resource, stripNote(note.resource)]));
-  const patch = joinPatches(resource as FhirObject, patches, restoreOriginal);
+  const { patch, problems } = joinPatches(resource as FhirObject, patches, restoreOriginal);
   const changed = !isEmptyPatch(patch);
   const counts = {
     ...emptyCounts(),
     notes: patches.size,
     changed: [...patches.values()].filter((own) => !isEmptyPatch(own)).length,
   };
-  return { resource: changed ? applyPatch(resource, patch) : resource, changed, patch, counts, problems: [] };
+  return { resource: changed ? applyPatch(resource, patch) : resource, changed, patch, counts, problems };
 }

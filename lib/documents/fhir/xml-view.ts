@@ -27,6 +27,9 @@ export function viewObject(element: XmlElement, source: string): FhirObject {
   for (const child of childElements(element)) {
     if (!members.has(child.name)) members.set(child.name, []);
     members.get(child.name)?.push(viewElement(child, source));
+    // As in JSON, a primitive's extensions stand beside it. One of them may be a security label.
+    const hasExtensions = "value" in child.attributes && childElements(child).length > 0;
+    if (hasExtensions) members.set(`_${child.name}`, [viewObject(child, source)]);
   }
   return Object.fromEntries(
     [...members].map(([name, all]) => [name, LISTS.has(name) || all.length > 1 ? all : all[0]]),

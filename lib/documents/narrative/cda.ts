@@ -2,6 +2,7 @@ import { inflateRawSync, unzipSync } from "node:zlib";
 import { LIMITS } from "../../io/limits.ts";
 import { childElements, textContent, type XmlElement } from "../../io/xml.ts";
 import { decodeBase64 } from "./base64.ts";
+import { isRestrictingCode } from "./confidentiality.ts";
 import type { MediaType, ReadOptions } from "./format.ts";
 import { parseMediaType } from "./format.ts";
 import { readHtml } from "./html/html.ts";
@@ -20,7 +21,7 @@ function codeOf(element: XmlElement, name: string): string | undefined {
 }
 
 function holdsRestricted(element: XmlElement): boolean {
-  if (element.name === "confidentialityCode") return /^[RV]$/i.test(element.attributes.code ?? "");
+  if (element.name === "confidentialityCode") return isRestrictingCode(element.attributes.code);
   return childElements(element).some(holdsRestricted);
 }
 

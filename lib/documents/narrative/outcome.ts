@@ -34,3 +34,10 @@ export const FAULTS: ReadonlySet<Outcome> = new Set<Outcome>([
   "too-deep",
   "write-limit",
 ]);
+
+/** The text may be as it was when it was last read, and this reader cannot get at it. */
+export const OUT_OF_REACH: ReadonlySet<Outcome | undefined> = new Set<Outcome>([
+  "not-fetched",
+  "access-denied",
+  "origin-not-allowed",
+]);

@@ -1,45 +1,27 @@
 import type { Extension } from "@medplum/fhirtypes";
 import isEqual from "fast-deep-equal";
-import { digestOf } from "../../io/digest.ts";
-import { LIMITS } from "../../io/limits.ts";
-import type { Annotator } from "../../language/annotate/abbreviation.ts";
-import type { NarrativeOptions } from "../fhir/attachment.ts";
 import { deriveCopy, joinPatches } from "../fhir/bundle.ts";
-import { type Counts, emptyCounts, type Problem } from "../fhir/counts.ts";
+import { emptyCounts, type Problem } from "../fhir/counts.ts";
 import { type FhirObject, isObject, listOf, objectOf, stringOf } from "../fhir/elements.ts";
 import {
-  abbreviationExtensions,
   ENRICHED_TAG,
   enrichmentExtension,
   isOwnExtension,
   isOwnTag,
   type NarrativeOutcome,
 } from "../fhir/extensions.ts";
-import { documentTypeOf, type FhirNote, findAllNotes, isNote, referenceTo } from "../fhir/notes.ts";
+import { findAllNotes, isNote } from "../fhir/notes.ts";
 import { applyPatch, editList, isEmptyPatch, type Patch } from "../fhir/patch.ts";
 import type { Plan } from "../fhir/rewrite.ts";
 import { assertResource } from "../fhir/source.ts";
+import { isCorrection, storedEntries, storedModel } from "../fhir/stored.ts";
 import { indexesWhere, stripResource } from "../fhir/strip.ts";
-import { type AnnotatedPassage, annotatePassages, placeMentions } from "../narrative/narrative.ts";
 import { FAULTS } from "../narrative/outcome.ts";
 import { Allowance } from "./allowance.ts";
+import { type Annotations, annotateNote, type EnrichOptions } from "./annotate-note.ts";
 import { whyNotRead } from "./narratives.ts";
 
-export interface EnrichOptions extends NarrativeOptions {
-  annotator: Annotator;
-  /** A server's write limit. A note that would pass it, as compact JSON, gets the marker alone. */
-  maxBytes?: number;
-  /** Shown each note's text and all its mentions, the unknown ones too. */
-  onNote?(finding: NoteFinding): void;
-}
-
-/** A note as it was read, for showing to a person. */
-export interface NoteFinding {
-  /** `Type/id`, or its place when it has no id. */
-  label: string;
-  title?: string;
-  narratives: (NarrativeOutcome & { passages: AnnotatedPassage[] })[];
-}
+export type { EnrichOptions, NoteFinding } from "./annotate-note.ts";
 
 /** What became of one note. It holds no note text. */
 export interface NoteOutcome {
@@ -61,50 +43,6 @@ export interface EnrichResult<T> extends EnrichPlan {
   /** The enriched copy, or the argument itself when nothing changed. */
   resource: T;
   changed: boolean;
-}
-
-interface Annotations {
-  abbreviations: Extension[];
-  narratives: NarrativeOutcome[];
-}
-
-async function annotateNote(
-  note: FhirNote,
-  options: EnrichOptions,
-  counts: Counts,
-  left: Allowance,
-): Promise<Annotations> {
-  const abbreviations: Extension[] = [];
-  const narratives: NarrativeOutcome[] = [];
-  const read = new Map<string, AnnotatedPassage[]>();
-  const documentType = documentTypeOf(note.resource);
-  for await (const narrative of left.narrativesOf(note, options)) {
-    if (narrative.outcome !== "read") {
-      narratives.push(narrative);
-      continue;
-    }
-    const { path } = narrative;
-    const digest = digestOf(narrative.text);
-    const passages = annotatePassages(narrative, options.annotator, { alternatives: "uncertain", documentType });
-    if (passages === "too-large") {
-      left.mentions -= LIMITS.mentions;
-      narratives.push({ path, outcome: passages });
-      continue;
-    }
-    let mentions = placeMentions(narrative, passages);
-    if (options.annotator.correct) mentions = await options.annotator.correct(digest, mentions);
-    left.mentions -= mentions.length;
-    for (const { status } of mentions) counts[status]++;
-    for (const extension of abbreviationExtensions(path, narrative.text, mentions)) abbreviations.push(extension);
-    narratives.push({ path, outcome: "read", digest });
-    if (options.onNote) read.set(path, passages);
-  }
-  options.onNote?.({
-    label: referenceTo(note) ?? note.place,
-    title: documentType,
-    narratives: narratives.map((item) => ({ ...item, passages: read.get(item.path) ?? [] })),
-  });
-  return { abbreviations, narratives };
 }
 
 function ownExtensions(note: FhirObject): FhirObject[] {
@@ -131,22 +69,31 @@ function obstacleIn({ meta = {}, extension = [] }: FhirObject): string | undefin
   return meta.tag === undefined || Array.isArray(meta.tag) ? undefined : "meta.tag is not a list";
 }
 
-function withinWriteLimit(note: FhirObject, annotations: Annotations, options: EnrichOptions): Annotations {
-  const { abbreviations, narratives } = annotations;
-  if (options.maxBytes === undefined || abbreviations.length === 0) return annotations;
-  const fresh = [...abbreviations, enrichmentExtension(options.annotator.modelVersion, narratives)];
-  if (Buffer.byteLength(JSON.stringify(applyPatch(note, patchNote(note, fresh)))) <= options.maxBytes)
-    return annotations;
+function extensionsOf({ model, abbreviations, entries }: Annotations): Extension[] {
+  return [...abbreviations, enrichmentExtension(model, entries)];
+}
+
+function withinWriteLimit(note: FhirObject, annotations: Annotations, { maxBytes }: EnrichOptions): Annotations {
+  const { model, abbreviations, entries, narratives } = annotations;
+  if (maxBytes === undefined || abbreviations.every(isCorrection)) return annotations;
+  const enriched = applyPatch(note, patchNote(note, extensionsOf(annotations)));
+  if (Buffer.byteLength(JSON.stringify(enriched)) <= maxBytes) return annotations;
+  const limited = <T extends NarrativeOutcome>(item: T): T =>
+    item.outcome === "read" ? { ...item, outcome: "write-limit" } : item;
   return {
-    abbreviations: [],
-    narratives: narratives.map((item) => (item.outcome === "read" ? { ...item, outcome: "write-limit" } : item)),
+    model,
+    abbreviations: abbreviations.filter(isCorrection),
+    entries: entries.map(limited),
+    narratives: narratives.map(limited),
   };
 }
 
-function differsBeyondModel(note: FhirObject, { abbreviations, narratives }: Annotations): boolean {
-  const stored = ownExtensions(note);
-  const model = stringOf(listOf(stored.at(-1)?.extension).find(({ url }) => url === "model")?.valueString);
-  return model === undefined || !isEqual([...abbreviations, enrichmentExtension(model, narratives)], stored);
+/** An attachment's address does not count either: a server that gives a new one with each read would never be done with. */
+function differsBeyondModel(note: FhirObject, annotations: Annotations): boolean {
+  const model = storedModel(note);
+  const sources = storedEntries(note).map(({ source }) => source);
+  const entries = annotations.entries.map((entry, index) => ({ ...entry, source: sources[index] }));
+  return model === undefined || !isEqual(extensionsOf({ ...annotations, model, entries }), ownExtensions(note));
 }
 
 /** Works out what `enrichResource` would change, for callers who splice that into the source text. */
@@ -171,11 +118,8 @@ export async function planEnrichment(resource: object, options: EnrichOptions): 
       continue;
     }
     const annotations = withinWriteLimit(target, await annotateNote(note, options, counts, left), options);
-    const { abbreviations, narratives } = annotations;
-    const patch = patchNote(target, [
-      ...abbreviations,
-      enrichmentExtension(options.annotator.modelVersion, narratives),
-    ]);
+    const { narratives } = annotations;
+    const patch = patchNote(target, extensionsOf(annotations));
     patches.set(target, patch);
     const changed = !isEmptyPatch(patch);
     const annotationsChanged = changed && (patch.meta !== undefined || differsBeyondModel(target, annotations));
@@ -194,7 +138,8 @@ export async function planEnrichment(resource: object, options: EnrichOptions): 
       if (FAULTS.has(outcome)) problems.push({ severity: "warning", message: whyNotRead(place, { path, outcome }) });
     }
   }
-  return { patch: joinPatches(resource as FhirObject, patches, deriveCopy), notes, counts, problems };
+  const joined = joinPatches(resource as FhirObject, patches, deriveCopy);
+  return { patch: joined.patch, notes, counts, problems: [...problems, ...joined.problems] };
 }
 
 /** Annotates every note in a resource or Bundle. The argument is not modified. */

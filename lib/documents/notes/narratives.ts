@@ -23,7 +23,7 @@ async function readElement(
   note: FhirNote,
   options: NarrativeOptions,
 ): Promise<Narrative | NotRead> {
-  if (!options.allowRestricted && [note, note.container].some((one) => one && isRestricted(one))) return "restricted";
+  if (!options.allowRestricted && (element.isRestricted || isRestricted(note))) return "restricted";
   if (element.kind === "too-deep") return "too-deep";
   const ownLanguage = element.kind === "attachment" ? stringOf(objectOf(element.attachment).language) : undefined;
   const declared = note.resource.language ?? note.container?.resource.language ?? documentOf(note).language;

@@ -42,6 +42,14 @@ export interface Annotator {
   readonly modelVersion: string;
   /** Returns the mentions in order, never overlapping. */
   annotate(text: string, options?: AnnotateOptions): Abbreviation[];
-  /** Puts people's corrections in place of the mentions of the narrative whose text has this SHA-256 digest. */
-  correct?(digest: string, mentions: Abbreviation[]): Promise<Abbreviation[]>;
+  /** The corrections that hold for the text with this SHA-256 digest, given those that its note carries. */
+  corrections?(digest: string, carried: CorrectedSpan[]): Promise<CorrectedSpan[]>;
+}
+
+/** A person's word on a span of a narrative. Without an expansion, it says that the span is no abbreviation. */
+export interface CorrectedSpan {
+  start: number;
+  end: number;
+  expansion?: string;
+  cui?: string;
 }

@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
+import { storedEntries } from "../../documents/fhir/stored.ts";
 import type { ReadOptions } from "../../documents/narrative/format.ts";
 import { type Narrative, type Passage, placeInNarrative, placeInPassage } from "../../documents/narrative/narrative.ts";
+import { carriedCorrections } from "../../documents/notes/corrections.ts";
 import type { FileNote } from "../../documents/notes/note-file.ts";
 import { problemWith, readNoteFile } from "../../documents/notes/note-file.ts";
 import { asDocumentReference, asFhirFile } from "../../documents/notes/note-format.ts";
 import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
-import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
+import type { Abbreviation, Annotator, CorrectedSpan } from "../../language/annotate/abbreviation.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
-import type { Correction } from "../../service/stack/corrections.ts";
 import type { Services } from "../../service/stack/services.ts";
 import { excerptOf, labelOf } from "../labels.ts";
 import type { FileView, Mark, MentionView, Place, SenseChoice, SenseView } from "./views.ts";
@@ -24,6 +25,8 @@ interface NotePassage extends Passage {
   patient: string;
   narrative: Narrative;
   digest: string;
+  /** The narrative's corrections that the file itself holds. */
+  carried: CorrectedSpan[];
 }
 
 export function sensesOf(mention: Abbreviation | undefined): SenseView[] {
@@ -42,9 +45,9 @@ function listedSenses(annotator: Annotator, form: string): SenseView[] {
 }
 
 /** With offsets in the passage. */
-async function correctionsIn(passage: NotePassage, services: Services): Promise<Correction[]> {
-  return (await (await services.corrections()).of(passage.digest)).flatMap((correction) => {
-    const span = placeInPassage(passage, correction.place);
+async function correctionsIn(passage: NotePassage, services: Services): Promise<CorrectedSpan[]> {
+  return (await (await services.corrections()).of(passage.digest, passage.carried)).flatMap((correction) => {
+    const span = placeInPassage(passage, correction);
     return span ? { ...correction, ...span } : [];
   });
 }
@@ -89,10 +92,8 @@ export class OpenFile {
       const marks = mentions[index]
         .filter((mention) => !corrected.some((correction) => overlaps(correction, mention)))
         .map(({ start, end, status, expansion }): Mark => ({ start, end, status, expansion }));
-      for (const { start, end, sense } of corrected) {
-        marks.push(
-          sense === PLAIN_WORD ? { start, end, status: "word" } : { start, end, status: "corrected", expansion: sense },
-        );
+      for (const { start, end, expansion } of corrected) {
+        marks.push({ start, end, status: expansion === undefined ? "word" : "corrected", expansion });
       }
       const { note, documentType, section, text } = passage;
       passages.push({ note, documentType, section, text, marks: marks.sort((a, b) => a.start - b.start) });
@@ -117,7 +118,7 @@ export class OpenFile {
       senses: mention ? sensesOf(mention) : listedSenses(annotator, shortForm),
       evidence: (explained?.expansion === mention?.expansion && explained?.evidence) || [],
       errorProne: mention?.errorProne,
-      correction: correction && { sense: correction.sense, cui: correction.cuis?.[0] },
+      correction: correction && { sense: correction.expansion ?? PLAIN_WORD, cui: correction.cui },
     };
   }
 
@@ -138,10 +139,11 @@ export class OpenFile {
         continue;
       }
       const digest = digestOf(narrative.text);
+      const carried = carriedCorrections(storedEntries(fileNote.resource ?? {}), { ...narrative, digest });
       // Excerpts of one note must not count as several patients towards the privacy threshold.
       patient ??= digest;
       for (const passage of narrative.passages)
-        this.#passages.push({ note, documentType, patient, narrative, digest, ...passage });
+        this.#passages.push({ note, documentType, patient, narrative, digest, carried, ...passage });
     }
   }
 

@@ -83,7 +83,9 @@ export interface AuditView {
   unread?: string[];
   /** Absent when every item has a label and none was asked for. */
   item?: {
+    /** Names it for good. `position` is its place among those that are left, which the call `audit` takes. */
     index: number;
+    position: number;
     before: string;
     text: string;
     after: string;

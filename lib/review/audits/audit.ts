@@ -1,13 +1,15 @@
 import { randomInt } from "node:crypto";
 import { setImmediate as letOthersRun } from "node:timers/promises";
+import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { editRecords, printRecords, storedRecords } from "../../io/stores/record-lines.ts";
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
 import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
 import { isLabelledSense } from "../../learning/training/sense-labels.ts";
+import type { SiteNote } from "../../learning/training/site/site-notes.ts";
 import { AUDIT_DRAWS, AUDIT_LABELS } from "../../service/stack/layout.ts";
-import { type Excerpt, excerptOf, type Setting } from "../labels.ts";
+import { type Excerpt, excerptOf } from "../labels.ts";
 import { type Proportion, wilson } from "./wilson.ts";
 
 /** The label of a mention that the clinician could not read either. Readers of labelled samples pass over it. */
@@ -15,13 +17,19 @@ const CANNOT_TELL = "UNSURE SENSE";
 
 export type Label = Pick<LabelledSample, "sense" | "cuis">;
 
-/** A sample as it was drawn. It never changes, so its figures stay those of one model. */
+interface Item {
+  /** `digest` is that of the narrative, by which the excerpt goes when its note does. */
+  excerpt: Excerpt & { digest?: string };
+  answer: Abbreviation;
+}
+
+/** A sample as it was drawn. Its answers never change, so its figures stay those of one model. */
 export interface Draw {
   model: string;
   /** How many mentions there were to draw from. */
   population: number;
-  /** In random order, so that an audit left half done is still a random sample. */
-  items: { excerpt: Excerpt; answer: Abbreviation }[];
+  /** In random order, so that an audit left half done is still a random sample. A removed note leaves `null`. */
+  items: (Item | null)[];
 }
 
 export interface Audit extends Draw {
@@ -37,7 +45,7 @@ interface StoredLabel extends LabelledSample {
 
 /** Gives every mention the same chance, in one pass and in the memory of the sample (reservoir sampling). */
 export async function drawSample(
-  notes: AsyncIterable<Omit<Setting, "patient">> | Iterable<Setting>,
+  notes: AsyncIterable<Omit<SiteNote, "patient">> | Iterable<Omit<SiteNote, "patient">>,
   annotator: Annotator,
   size: number,
   randomBelow: (limit: number) => number = randomInt,
@@ -45,13 +53,15 @@ export async function drawSample(
   const items: Draw["items"] = [];
   let population = 0;
   for await (const note of notes) {
-    const { text, section, documentType } = note;
+    const { text, section, documentType, narrative = text } = note;
+    let digest: string | undefined;
     for (const answer of annotator.annotate(text, { section, documentType, alternatives: "all" })) {
       const slot = randomBelow(++population);
       if (slot >= size) continue;
       // While the reservoir fills, this is the inside-out shuffle.
       if (slot < items.length && items.length < size) items.push(items[slot]);
-      items[slot] = { excerpt: excerptOf({ text, section, documentType }, answer), answer };
+      digest ??= digestOf(narrative);
+      items[slot] = { excerpt: { ...excerptOf({ text, section, documentType }, answer), digest }, answer };
     }
     await letOthersRun();
   }
@@ -65,9 +75,11 @@ interface AuditScore {
 }
 
 export function scoreAudit({ items, labels }: Audit): AuditScore {
-  const judged = items.flatMap(({ answer: { status, expansion, cui } }, item) => {
-    const label = labels[item];
-    return label ? { status, isRight: expansion !== undefined && isLabelledSense({ expansion, cui }, label) } : [];
+  const judged = items.flatMap((item, index) => {
+    const label = labels[index];
+    if (!item || !label) return [];
+    const { status, expansion, cui } = item.answer;
+    return { status, isRight: expansion !== undefined && isLabelledSense({ expansion, cui }, label) };
   });
   const share = (some: typeof judged): Proportion => wilson(some.filter(({ isRight }) => isRight).length, some.length);
   return { all: share(judged), resolved: share(judged.filter(({ status }) => status === "resolved")) };

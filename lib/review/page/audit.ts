@@ -33,7 +33,7 @@ function drawItem({ id, size, labelled, item }: AuditView): void {
     fill(card, ...heading("The audit is complete", size - 1), soft("Its labels now check every retrained model."));
     return;
   }
-  const { index, before, text, after, section, senses, label } = item;
+  const { index, position, before, text, after, section, senses, label } = item;
   const choose = (choice: SenseChoice | null): Promise<void> =>
     advance(() => call("label", { audit: id, index, choice }));
   const cannotTell = button("Cannot tell", () => choose(null));
@@ -48,7 +48,7 @@ function drawItem({ id, size, labelled, item }: AuditView): void {
   );
   fill(
     card,
-    ...heading(`Mention ${index + 1} of ${size}`, index - 1),
+    ...heading(`Mention ${position + 1} of ${size}`, position - 1),
     section && element("h4", {}, section),
     context,
     element("h4", {}, `What does “${text}” stand for here?`),

@@ -1,8 +1,8 @@
 import { type FhirObject, objectOf, stringOf } from "../../documents/fhir/elements.ts";
 import { ABBREVIATION_URL, ENRICHMENT_URL } from "../../documents/fhir/extensions.ts";
 import { findNotes, isNote, NOTE_TYPES, typeNamesOf } from "../../documents/fhir/notes.ts";
+import { partOf, partsOf } from "../../documents/fhir/stored.ts";
 import { type EnrichOptions, enrichResource } from "../../documents/notes/enrich.ts";
-import { partOf, partsOf } from "../../documents/notes/read-back.ts";
 import { shortFormKey, singularOf } from "../../language/lexicon/short-form.ts";
 import type { Search } from "./search.ts";
 

@@ -1,6 +1,7 @@
+import { SIGNATURE_DROPPED } from "../../documents/fhir/bundle.ts";
 import { operandOf } from "../../documents/fhir/parameters.ts";
 import { parseDocument } from "../../documents/fhir/pieces.ts";
-import { assertResource } from "../../documents/fhir/source.ts";
+import { assertResource, parseResource } from "../../documents/fhir/source.ts";
 import { type EnrichResult, enrichResource } from "../../documents/notes/enrich.ts";
 import { collect } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
@@ -20,17 +21,26 @@ async function enrich<T extends object>(resource: T, services: Services): Promis
   const errors = problems.filter(({ severity }) => severity === "error");
   if (errors.length > 0 && counts.notes === 0) throw new InputError(errors[0].message);
   const { notes, resolved, uncertain } = counts;
-  services.report("Requests", { model: annotator.modelVersion, notes, resolved, uncertain, problems: problems.length });
+  const signaturesDropped = problems.filter(({ message }) => message.endsWith(SIGNATURE_DROPPED)).length;
+  const found = { problems: problems.length, ...(signaturesDropped > 0 && { signaturesDropped }) };
+  services.report("Requests", { model: annotator.modelVersion, notes, resolved, uncertain, ...found });
   return result;
 }
 
-function withinLimit<Reply extends object>(reply: Reply, { config: { maxReplyBytes } }: Services): Reply {
+function withinLimit<Reply>(reply: Reply, { config: { maxReplyBytes } }: Services): Reply {
   if (Buffer.byteLength(JSON.stringify(reply)) <= maxReplyBytes) return reply;
   throw new RequestError(413, "too-long", TOO_LARGE);
 }
 
-/** A direct invoke: the event is the resource or Bundle, and so is the result. */
-export async function answerInvoke(event: unknown, services: Services): Promise<object> {
+/**
+ * A direct invoke: the event is the resource or Bundle, and so is the result. Lambda parses an event, which loses a
+ * decimal's digits, so a caller can send the resource's text as a string and get a string back.
+ */
+export async function answerInvoke(event: unknown, services: Services): Promise<object | string> {
+  if (typeof event === "string") {
+    const source = await parseResource(event, "The event");
+    return withinLimit(source.print((await enrich(source.resource, services)).patch), services);
+  }
   assertResource(event, "The event");
   return withinLimit((await enrich(event, services)).resource, services);
 }

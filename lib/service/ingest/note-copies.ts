@@ -1,6 +1,7 @@
 import type { DocumentReference } from "@medplum/fhirtypes";
 import type { NarrativeOptions } from "../../documents/fhir/attachment.ts";
-import { documentTypeOf, findNotes, patientOf } from "../../documents/fhir/notes.ts";
+import { documentTypeOf, findNotes } from "../../documents/fhir/notes.ts";
+import { whoIsMeant } from "../../documents/fhir/subject.ts";
 import { narrativesOf, passagesOf } from "../../documents/notes/narratives.ts";
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { noteOutboxKey, noteTrainingKey } from "../stack/layout.ts";
@@ -41,7 +42,7 @@ export async function keepCopies(store: ObjectStore, reference: string, copies: 
 export async function trainingCopy(resource: object, options: NarrativeOptions): Promise<string | undefined> {
   let copy: DocumentReference | undefined;
   for (const note of findNotes(resource)) {
-    const [documentType, patient] = [documentTypeOf(note.resource), patientOf(note.resource)];
+    const [documentType, patient] = [documentTypeOf(note.resource), whoIsMeant(note)];
     for (const { text, section } of passagesOf(await Array.fromAsync(narrativesOf(note, options)))) {
       copy ??= {
         resourceType: "DocumentReference",

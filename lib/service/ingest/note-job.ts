@@ -1,3 +1,5 @@
+import { storedModel } from "../../documents/fhir/stored.ts";
+import { stripResource } from "../../documents/fhir/strip.ts";
 import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
 import { draftStatusOf, isOwnResource } from "../../documents/fhir/companion.ts";
 import { type FhirObject, objectOf } from "../../documents/fhir/elements.ts";
@@ -12,7 +14,7 @@ import type { Services } from "../stack/services.ts";
 import { describeError, type Metric } from "../stack/telemetry.ts";
 import { Companion } from "./companions.ts";
 import { isSameContent, keepCopies, trainingCopy } from "./note-copies.ts";
-import { removeNote } from "./note-removal.ts";
+import { forgetRestricted, openPartOf, removeNote } from "./note-removal.ts";
 import { enrichWhole, readingOptions } from "./reading.ts";
 import { NoteWriter, type NotKept } from "./write-back.ts";
 
@@ -92,12 +94,15 @@ async function writeBack(
   reading: EnrichOptions,
   services: Services,
   writer: NoteWriter,
+  isRestricted: boolean,
 ): Promise<Written | undefined> {
   const { writeBack: config } = services.config;
   const note = objectOf(stored.resource);
   const options = { ...reading, maxBytes: config.maxBytes };
   const isAdmitted = isWrittenBack(note, config);
-  if (config.mode === "on" && isAdmitted) return writeToNote(stored, options, writer);
+  // What was written before a restriction has to go, even from a note that is no longer written to.
+  const mustLoseWords = isRestricted && storedModel(note) !== undefined;
+  if (config.mode === "on" && (isAdmitted || mustLoseWords)) return writeToNote(stored, options, writer);
   if (config.mode !== "companion" || note.resourceType === "Bundle") return undefined;
   const companion = new Companion(stored.reference, await services.server(), await services.notes());
   const written = isAdmitted && isNote(note) ? await companion.keepCurrent(stored, options) : undefined;
@@ -118,25 +123,40 @@ async function removeResults(reference: string, services: Services, retracted?: 
   await Promise.all(removals);
 }
 
+/** The extensions quote a text that was retracted, and that may since have been replaced. */
+async function stripRetracted(stored: StoredResource, writer: NoteWriter): Promise<Written> {
+  const { patch } = stripResource(stored.resource);
+  if (patch.extension === undefined && patch.contained === undefined) return "unchanged";
+  const written = await writer.write(stored, patch, storedModel(objectOf(stored.resource)) ?? "unknown");
+  return written === "too-large" ? TOO_LARGE : written;
+}
+
 /** Deals with one version of a note. `copied` says that something of it is now held apart from it, or is let back in. */
 async function enrichVersion(
   stored: StoredResource,
   services: Services,
   writer: NoteWriter,
   options: NoteJobOptions,
+  attempt: (removal: Promise<void>) => Promise<void>,
 ): Promise<(Synced & { copied: boolean }) | "stale"> {
   const { config } = services;
   const { reference, resource } = stored;
   const store = await services.notes();
   const retracted = isRetracted(resource);
-  if (retracted) await removeResults(reference, services, resource);
+  if (retracted) await attempt(removeResults(reference, services, resource));
   if (config.writeBack.mode === "on") await writer.settle(stored);
-  if (retracted) return { result: "NotesRemoved", copied: false };
+  if (retracted) {
+    const stripped = config.writeBack.mode === "on" ? await stripRetracted(stored, writer) : "unchanged";
+    if (typeof stripped === "object") return { result: "WritesNotKept", cause: stripped.cause, copied: false };
+    return stripped === "stale" ? stripped : { result: "NotesRemoved", copied: false };
+  }
   if (config.filesFromServer) await store.delete(REMOVED_NOTES + reference);
 
   const reading = await readingOptions("server", services);
   reading.fetchAttachment = fetchingOnce(reading.fetchAttachment, options);
-  const written = await writeBack(stored, reading, services, writer);
+  const openPart = await openPartOf(resource, reading);
+  if (openPart) await attempt(forgetRestricted(stored, openPart, services));
+  const written = await writeBack(stored, reading, services, writer, openPart !== undefined);
   if (written === "stale") return written;
   const enriched = typeof written === "string" ? undefined : await enrichWhole(resource, reading);
   const outbox = enriched?.notes.length ? stored.print(enriched.patch) : undefined;
@@ -175,7 +195,11 @@ async function syncVersions(
     }
     const print = stored.print({});
     if (last && isSameContent(last.print, print)) return last.synced;
-    const done = await enrichVersion(stored, services, writer, options);
+    // A removal that fails is thrown afterwards, so that it cannot keep the annotations on the server.
+    const failures: unknown[] = [];
+    const attempt = (removal: Promise<void>): Promise<void> => removal.catch((error) => void failures.push(error));
+    const done = await enrichVersion(stored, services, writer, options, attempt);
+    if (failures.length > 0) throw failures[0];
     if (done === "stale") continue;
     const synced = done.result === "NotesUnchanged" ? (last?.synced ?? done) : done;
     // Another worker may have dealt with a later version, or a delete, before these copies landed. So look again.

@@ -1,7 +1,7 @@
 import { type FhirObject, listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
 import type { Patch } from "../../documents/fhir/patch.ts";
 import { parseJsonResource, type ResourceSource } from "../../documents/fhir/source.ts";
-import { digestOf } from "../../io/digest.ts";
+import { uuidOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
 import { inMegabytes, LIMITS } from "../../io/limits.ts";
 import { decodeUtf8 } from "../../io/text.ts";
@@ -31,11 +31,6 @@ interface RequestOptions extends Partial<HttpLimits> {
 
 export function versionOf(resource: object): string | undefined {
   return stringOf(objectOf((resource as FhirObject).meta).versionId);
-}
-
-/** The same for the same text, in the shape of a version 4 UUID. */
-function uuidOf(text: string): string {
-  return digestOf(text).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
 }
 
 /** One FHIR server. Every failure is a ServerError, and retrying is left to the caller's queue. */

@@ -1,11 +1,11 @@
 import type { ObjectStore } from "../../io/stores/object-store.ts";
 import { rechecked } from "../../io/stores/recheck.ts";
 import { editRecords, storedRecords } from "../../io/stores/record-lines.ts";
-import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
+import type { Annotator, CorrectedSpan } from "../../language/annotate/abbreviation.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
 import type { LabelledSample } from "../../learning/training/labelled-samples.ts";
-import { CORRECTIONS } from "./layout.ts";
+import { CORRECTIONS, UNDONE } from "./layout.ts";
 
 const OBJECT_NAME = /^([0-9a-f]{64})\.jsonl$/;
 
@@ -15,25 +15,10 @@ export interface Correction extends LabelledSample {
 }
 
 const keyOf = (digest: string): string => `${CORRECTIONS}${digest}.jsonl`;
+const undoneKeyOf = (digest: string): string => `${UNDONE}${digest}.jsonl`;
 
-/** A correction displaces whatever it overlaps. Its confidence is 1, which no model claims. */
-function applyCorrections(mentions: Abbreviation[], corrections: readonly Correction[]): Abbreviation[] {
-  if (corrections.length === 0) return mentions;
-  const kept = mentions.filter((mention) => !corrections.some(({ place }) => overlaps(place, mention)));
-  for (const { place, shortForm, sense, cuis } of corrections) {
-    if (sense === PLAIN_WORD) continue;
-    const isErrorProne = mentions.some((mention) => mention.errorProne && overlaps(place, mention));
-    kept.push({
-      ...place,
-      text: shortForm,
-      status: "resolved",
-      expansion: sense,
-      ...(cuis?.[0] && { cui: cuis[0] }),
-      confidence: 1,
-      ...(isErrorProne && { errorProne: true }),
-    });
-  }
-  return kept.sort((a, b) => a.start - b.start);
+function spanOf({ place, sense, cuis }: Correction): CorrectedSpan {
+  return sense === PLAIN_WORD ? place : { ...place, expansion: sense, cui: cuis?.[0] };
 }
 
 /** One object for each corrected narrative, named by its digest, so a listing tells which narratives have any. */
@@ -50,13 +35,25 @@ export class Corrections {
     this.listed = rechecked(() => this.#list(), onUnreachable);
   }
 
-  /** As of the last listing. Only a narrative that has corrections costs a read. */
-  async of(digest: string): Promise<Correction[]> {
-    return this.#digests?.has(digest) ? storedRecords<Correction>(this.#store, keyOf(digest), "place") : [];
+  /**
+   * The stored corrections as of the last listing, and those that the note carries where no reviewer has since said
+   * otherwise. Only a narrative that has corrections costs a read.
+   */
+  async of(digest: string, carried: CorrectedSpan[]): Promise<CorrectedSpan[]> {
+    const stored = this.#digests?.has(digest)
+      ? await storedRecords<Correction>(this.#store, keyOf(digest), "place")
+      : [];
+    const isFree = (taken: { place: Span }[], span: Span): boolean => !taken.some(({ place }) => overlaps(place, span));
+    const others = carried.filter((span) => isFree(stored, span));
+    const undone = others.length > 0 ? await this.#undone(digest) : [];
+    return [...stored.map(spanOf), ...others.filter((span) => isFree(undone, span))];
   }
 
   /** Removes the corrections that overlap a place, and puts a new one there if one is given. */
   async replace(digest: string, place: Span, correction?: Correction): Promise<void> {
+    if (!correction) {
+      await editRecords<{ place: Span }>(this.#store, undoneKeyOf(digest), "place", (undone) => [...undone, { place }]);
+    }
     await editRecords<Correction>(this.#store, keyOf(digest), "place", (stored) => [
       ...stored.filter((other) => !overlaps(other.place, place)),
       ...(correction ? [correction] : []),
@@ -79,15 +76,21 @@ export class Corrections {
     this.#digests?.delete(digest);
   }
 
-  /** Its `annotate` stays the model's own, which an audit measures. Enriching applies its `correct`. */
+  /** Its `annotate` stays the model's own, which an audit measures. Enriching applies its `corrections`. */
   over(annotator: Annotator): Annotator {
     const corrected: Annotator = this.#corrected.get(annotator) ?? {
       modelVersion: annotator.modelVersion,
       annotate: (text, options) => annotator.annotate(text, options),
-      correct: async (digest, mentions) => applyCorrections(mentions, await this.of(digest)),
+      corrections: (digest, carried) => this.of(digest, carried),
     };
     this.#corrected.set(annotator, corrected);
     return corrected;
+  }
+
+  /** Listed first, since a role that may list only some prefixes is told 403 of a missing key. */
+  async #undone(digest: string): Promise<{ place: Span }[]> {
+    for await (const { key } of this.#store.list(undoneKeyOf(digest))) return storedRecords(this.#store, key, "place");
+    return [];
   }
 
   async #list(): Promise<this> {

@@ -6,6 +6,8 @@ export const INBOX = "inbox/";
 export const TRAINING = "training/";
 /** What people corrected on the review page, one object for each narrative. */
 export const CORRECTIONS = `${TRAINING}corrections/`;
+/** The places of corrections that were undone, which a note may still carry. No note text, and hidden from retraining. */
+export const UNDONE = `${TRAINING}.undone/`;
 /** A clinician's labels of random samples, which check a retrained model and never train one. */
 export const AUDIT_LABELS = `${TRAINING}audit/`;
 /** The samples themselves, with the model's answers. */

@@ -2,7 +2,16 @@ import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { readEnrichment, stripResource } from "../../../lib/index.ts";
 import { LIMITS, MentionLimitError } from "../../../lib/io/limits.ts";
-import { bundleOf, documentReference, enrich, fixedAnnotator, inline, xhtml } from "../../support/notes.ts";
+import {
+  bundleOf,
+  documentReference,
+  enrich,
+  enrichFile,
+  fixedAnnotator,
+  inline,
+  stripFile,
+  xhtml,
+} from "../../support/notes.ts";
 
 const BASE = "https://fhir.longhand.dev/StructureDefinition";
 const PATH = { url: "path", valueString: "DocumentReference.content[0].attachment" };
@@ -174,6 +183,46 @@ describe("a document Bundle", () => {
     const again = await enrich(resource, { annotator: { ...fixedAnnotator, modelVersion: "test-2" } });
     expect(again.resource.entry[0].resource.relatesTo).toHaveLength(1);
     expect(stripResource(again.resource).resource).toEqual(document());
+  });
+
+  it("with only an id names that, and strip gives it back", async () => {
+    const original = { ...bundleOf("document", composition()), id: "d" };
+    const { resource } = await enrich(original);
+    const targetIdentifier = { system: "https://fhir.longhand.dev/original", value: "Bundle/d" };
+    expect(resource.entry[0].resource.relatesTo).toEqual([{ code: "transforms", targetIdentifier }]);
+    expect(stripResource(resource).resource).toEqual(original);
+  });
+
+  it("in a transaction is created once beside its original, and the dropped signature is told of", async () => {
+    const request = { method: "PUT", url: "Bundle/d", ifMatch: 'W/"1"' };
+    const signed = { ...document(), id: "d", signature: { data: "eA==" } };
+    const entry = [{ fullUrl: "https://example.org/fhir/Bundle/d", resource: signed, request }];
+    const { resource, problems } = await enrich({ resourceType: "Bundle", type: "transaction", entry });
+    const { system, value } = resource.entry[0].resource.identifier;
+    expect(resource.entry[0].request).toEqual({
+      method: "POST",
+      url: "Bundle",
+      ifNoneExist: `identifier=${system}|${value}`,
+    });
+    expect(resource.entry[0].fullUrl).toMatch(/^urn:uuid:[\da-f-]{36}$/);
+    expect(problems).toEqual([
+      { severity: "warning", message: expect.stringContaining("Bundle.entry[0].resource: the signature was dropped") },
+    ]);
+    expect((await enrich(resource)).changed).toBe(false);
+    expect(stripResource(resource).resource.entry[0].request).toEqual({ method: "POST", url: "Bundle" });
+  });
+
+  it("in an XML transaction keeps the schema's order", async () => {
+    const section = `<section><text>${xhtml("RA").div}</text></section>`;
+    const inner = `<Bundle><id value="d"/><type value="document"/><entry><resource><Composition>${section}</Composition></resource></entry></Bundle>`;
+    const entry = `<fullUrl value="http://x/Bundle/d"/><resource>${inner}</resource><request><method value="PUT"/><url value="Bundle/d"/></request>`;
+    const enriched = await enrichFile(`<Bundle xmlns="http://hl7.org/fhir"><entry>${entry}</entry></Bundle>`);
+    expect(enriched).toMatch(
+      /<entry><fullUrl value="urn:uuid:.*<\/resource><request><method value="POST"\/><url value="Bundle"\/><ifNoneExist/,
+    );
+    expect(await stripFile(enriched)).toContain(
+      `${inner}</resource><request><method value="POST"/><url value="Bundle"/></request>`,
+    );
   });
 
   it("is linked in R5's way when it is R5", async () => {

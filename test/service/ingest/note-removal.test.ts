@@ -1,8 +1,11 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { digestOf } from "../../../lib/io/digest.ts";
+import { auditView } from "../../../lib/review/api/audit-view.ts";
+import { Audits, drawSample } from "../../../lib/review/audits/audit.ts";
 import { noteMessage } from "../../../lib/service/stack/jobs.ts";
 import { localStack } from "../../support/local-stack.ts";
+import { fixedAnnotator, xhtml } from "../../support/notes.ts";
 import { fileMessage } from "../../support/notifications.ts";
 import { base64, linkedNote, ON_ROOM_AIR, textNote } from "../../support/server-notes.ts";
 
@@ -14,6 +17,8 @@ const bundle = (type: string, ...resources: object[]) => ({
   entry: resources.map((resource) => ({ resource })),
 });
 const retract = (server) => server.save(textNote("a", ON_ROOM_AIR, { status: "entered-in-error" }));
+const RESTRICTED = { system: "http://terminology.hl7.org/CodeSystem/v3-Confidentiality", code: "R" };
+const restrict = (server) => server.save(textNote("a", ON_ROOM_AIR, { meta: { security: [RESTRICTED] } }));
 const remove = (server) => server.call("DELETE", NOTE);
 
 async function stackWithNote(settings = {}) {
@@ -126,4 +131,73 @@ test("a server that refuses a Provenance does not keep a retracted note in the b
   await retract(server);
   await announce(NOTE);
   expect(await keys("training/")).toEqual([]);
+});
+
+test.each([
+  ["false", []],
+  ["true", [`training/corrections/${digestOf(ON_ROOM_AIR)}.jsonl`]],
+])("with AllowRestricted %s, a note that becomes restricted keeps the corrections %j", async (allowed, left) => {
+  const { server, correct, announce, keys } = await stackWithNote({ ALLOW_RESTRICTED: allowed });
+  await correct(ON_ROOM_AIR);
+  await restrict(server);
+  await announce(NOTE);
+  expect(await keys("training/")).toEqual(left);
+});
+
+test("a section that becomes restricted loses its corrections, and the others keep theirs", async () => {
+  const { server, correct, announce, keys } = await stackWithNote();
+  const extension = [
+    {
+      url: "http://hl7.org/fhir/uv/security-label-ds4p/StructureDefinition/extension-inline-sec-label",
+      valueCoding: RESTRICTED,
+    },
+  ];
+  const section = [{ text: xhtml("RA open") }, { extension, text: xhtml("RA closed") }];
+  for (const text of ["RA open", "RA closed"]) await correct(text);
+  await server.save({ resourceType: "Composition", id: "c", status: "final", section });
+  await announce("Composition/c");
+  expect(await keys("training/")).toEqual([`training/corrections/${digestOf("RA open")}.jsonl`]);
+});
+
+test.each([
+  ["deleted", remove, true],
+  ["retracted", retract, true],
+  ["restricted", restrict, true],
+  ["deleted, and was drawn by the first release,", remove, false],
+])("a note that is %s leaves an audit's sample and labels, and the audit goes on", async (_, change, hasDigests) => {
+  const { server, notes, announce, keys, text } = await stackWithNote();
+  const audits = new Audits(notes);
+  const texts = [ON_ROOM_AIR, "RA flare.", "RA dilated."].map((text) => ({ text }));
+  const draw = await drawSample(texts, fixedAnnotator, 3, (limit) => limit - 1);
+  if (!hasDigests) for (const { excerpt } of draw.items) delete excerpt.digest;
+  const { id } = await audits.begin(draw);
+  for (const item of [0, 1]) await audits.label(id, item, { sense: "room air" });
+  await notes.put("training/audit/ours.jsonl", "RA|room air|RA|0|2||RA");
+  await change(server);
+  await announce(NOTE);
+  for (const key of await keys()) expect(await text(key)).not.toContain(ON_ROOM_AIR);
+  expect(auditView(await audits.latest())).toMatchObject({
+    size: 2,
+    labelled: 1,
+    all: { of: 1 },
+    item: { index: 2, position: 1, after: " dilated." },
+  });
+});
+
+test.each([
+  ["retracted", { status: "entered-in-error" }, []],
+  ["restricted", { meta: { security: [RESTRICTED] } }, [expect.stringMatching(/enrichment$/)]],
+  ["a restricted draft", { docStatus: "preliminary", meta: { security: [RESTRICTED] } }, [expect.stringMatching(/enrichment$/)]],
+])("a note that is now %s loses its annotations on the server, also while its history fails", async (_, change, left) => {
+  const { server, correct, announce, keys } = await stackWithNote({ WRITE_BACK: "on" });
+  await announce(NOTE);
+  await correct(ON_ROOM_AIR);
+  await server.save({ ...(await server.read(NOTE)), content: textNote("a", "Filed in error.").content, ...change });
+  server.fault = ({ path }) => (path.includes("_history") ? { status: 503 } : undefined);
+  expect(await announce(NOTE)).toBe("Retries");
+  expect(((await server.read(NOTE)).extension ?? []).map(({ url }) => url)).toEqual(left);
+  expect(await keys("training/")).toEqual([]);
+  server.fault = () => undefined;
+  expect(await announce(NOTE)).not.toBe("Retries");
+  expect(server.versions(NOTE)).toHaveLength(4);
 });

@@ -23,7 +23,7 @@ function deployed() {
   };
   const expansions = async (text = TEXT) =>
     expansionsOf((await enrichResource(textNote("1", text), { annotator: await services.annotator() })).resource);
-  return { store, report, correct, expansions };
+  return { store, report, services, correct, expansions };
 }
 
 it("changes a sense and adds a missed mention, also when both are saved at once", async () => {
@@ -57,6 +57,22 @@ it("leaves no object once the last correction is undone", async () => {
   await correct("RA");
   expect(await expansions()).toEqual(["room air"]);
   expect(await store.get(`training/corrections/${digestOf(TEXT)}.jsonl`)).toBeUndefined();
+});
+
+it("keeps a correction that only the note holds, until a reviewer changes or undoes it", async () => {
+  const elsewhere = deployed();
+  await elsewhere.correct("RA", "right atrium");
+  const { resource } = await enrichResource(textNote("1", TEXT), { annotator: await elsewhere.services.annotator() });
+  for (const [review, expected] of [
+    [() => {}, "right atrium"],
+    [(correct) => correct("RA", "renal artery"), "renal artery"],
+    [(correct) => correct("RA"), "room air"],
+  ]) {
+    const { correct, services } = deployed();
+    await review(correct);
+    const again = await enrichResource(resource, { annotator: await services.annotator() });
+    expect(expansionsOf(again.resource)).toEqual([expected]);
+  }
 });
 
 it("costs a warm function one listing each half minute, and reaches it with the next", async () => {

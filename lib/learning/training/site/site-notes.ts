@@ -6,6 +6,8 @@ import { patientDigest } from "./patients.ts";
 
 export interface SiteNote {
   text: string;
+  /** The whole text of the narrative that this passage is part of. */
+  narrative?: string;
   /** See `patientDigest`. */
   patient: number;
   section?: string;
@@ -31,6 +33,11 @@ export async function* readSiteNotes(
     // All the passages of one note are one document.
     const known = note.resource ? passages[0].text : passages.map(({ text }) => text).join(" ");
     const patient = patientDigest(note.patient, known);
-    for (const { text, section } of passages) yield { text, section, documentType: note.documentType, patient };
+    const { documentType } = note;
+    for (const narrative of note.narratives) {
+      if (narrative.outcome !== "read") continue;
+      for (const { text, section } of narrative.passages)
+        yield { text, section, documentType, patient, narrative: narrative.text };
+    }
   }
 }
