@@ -1,9 +1,9 @@
-import { storedModel } from "../../documents/fhir/stored.ts";
-import { stripResource } from "../../documents/fhir/strip.ts";
 import type { FetchAttachment } from "../../documents/fhir/attachment.ts";
 import { draftStatusOf, isOwnResource } from "../../documents/fhir/companion.ts";
 import { type FhirObject, objectOf } from "../../documents/fhir/elements.ts";
 import { findNotes, isEnteredInError, isNote, typeNamesOf } from "../../documents/fhir/notes.ts";
+import { storedModel } from "../../documents/fhir/stored.ts";
+import { stripResource } from "../../documents/fhir/strip.ts";
 import type { EnrichOptions, EnrichResult } from "../../documents/notes/enrich.ts";
 import type { StoredResource } from "../server/client.ts";
 import type { NoteEvent } from "../server/notifications.ts";

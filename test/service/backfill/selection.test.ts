@@ -38,7 +38,14 @@ test.each([
 
 async function annotatedBy(modelVersion: string, id: string) {
   const start = ON_ROOM_AIR.indexOf("RA");
-  const wrong = { start, end: start + 2, text: "RA", status: "resolved", expansion: "radium", confidence: 1 } as const;
+  const wrong = {
+    start,
+    end: start + 2,
+    text: "RA",
+    status: "resolved",
+    expansion: "radium",
+    confidence: 0.99,
+  } as const;
   return (await enrichResource(textNote(id), { annotator: { modelVersion, annotate: () => [wrong] } })).resource;
 }
 

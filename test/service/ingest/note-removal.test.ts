@@ -187,17 +187,24 @@ test.each([
 test.each([
   ["retracted", { status: "entered-in-error" }, []],
   ["restricted", { meta: { security: [RESTRICTED] } }, [expect.stringMatching(/enrichment$/)]],
-  ["a restricted draft", { docStatus: "preliminary", meta: { security: [RESTRICTED] } }, [expect.stringMatching(/enrichment$/)]],
-])("a note that is now %s loses its annotations on the server, also while its history fails", async (_, change, left) => {
-  const { server, correct, announce, keys } = await stackWithNote({ WRITE_BACK: "on" });
-  await announce(NOTE);
-  await correct(ON_ROOM_AIR);
-  await server.save({ ...(await server.read(NOTE)), content: textNote("a", "Filed in error.").content, ...change });
-  server.fault = ({ path }) => (path.includes("_history") ? { status: 503 } : undefined);
-  expect(await announce(NOTE)).toBe("Retries");
-  expect(((await server.read(NOTE)).extension ?? []).map(({ url }) => url)).toEqual(left);
-  expect(await keys("training/")).toEqual([]);
-  server.fault = () => undefined;
-  expect(await announce(NOTE)).not.toBe("Retries");
-  expect(server.versions(NOTE)).toHaveLength(4);
-});
+  [
+    "a restricted draft",
+    { docStatus: "preliminary", meta: { security: [RESTRICTED] } },
+    [expect.stringMatching(/enrichment$/)],
+  ],
+])(
+  "a note that is now %s loses its annotations on the server, also while its history fails",
+  async (_, change, left) => {
+    const { server, correct, announce, keys } = await stackWithNote({ WRITE_BACK: "on" });
+    await announce(NOTE);
+    await correct(ON_ROOM_AIR);
+    await server.save({ ...(await server.read(NOTE)), content: textNote("a", "Filed in error.").content, ...change });
+    server.fault = ({ path }) => (path.includes("_history") ? { status: 503 } : undefined);
+    expect(await announce(NOTE)).toBe("Retries");
+    expect(((await server.read(NOTE)).extension ?? []).map(({ url }) => url)).toEqual(left);
+    expect(await keys("training/")).toEqual([]);
+    server.fault = () => undefined;
+    expect(await announce(NOTE)).not.toBe("Retries");
+    expect(server.versions(NOTE)).toHaveLength(4);
+  },
+);
