@@ -19,8 +19,8 @@ function start(args: string[]) {
   return Object.assign(ended, { child });
 }
 
-async function serverWith(count: number) {
-  const server = await FhirTestServer.start();
+async function serverWith(count: number, quirks = {}) {
+  const server = await FhirTestServer.start(quirks);
   onTestFinished(server.close);
   for (const note of manyNotes(count)) await server.save(note);
   const versions = () => manyNotes(count).map(({ id }) => server.versions(`DocumentReference/${id}`).length);
@@ -59,6 +59,24 @@ test("it ends with the failures, and with status 1", async () => {
   const { status, stdout, stderr } = await start(["backfill", ...where, "--yes"]);
   expect([status, stdout]).toEqual([1, expect.stringMatching(/failed +1\n\nDocumentReference\/n1 .*HTTP 403\n$/)]);
   expect(existsSync(/listed in (.*)/.exec(stderr)[1])).toBe(true);
+});
+
+test("a dry run that had to leave out a type ends with status 1", async () => {
+  const { server, where } = await serverWith(1);
+  server.fault = ({ path }) => (path.startsWith("Composition") ? { status: 403 } : undefined);
+  const { status, stderr } = await start(["backfill", ...where, "--dry-run"]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("left out Composition")]);
+});
+
+test("a list of patients gets companions on a server that searches only by patient, and strip deletes them", async () => {
+  const { server, where } = await serverWith(0, { needsPatient: true });
+  for (const id of ["a", "b"]) await server.save({ ...manyNotes(1)[0], id, subject: { reference: `Patient/${id}` } });
+  const list = ["--patients", join(folderWith({ "list.csv": "name;Patient ID\r\nx;a\r\n" }), "list.csv"), "--yes"];
+  const { status, stderr } = await start(["backfill", ...where, ...list, "--companion"]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/1 note selected.*\n.*No note is changed/)]);
+  expect((await server.read("DocumentReference")).total).toBe(3);
+  expect((await start(["strip", ...where, ...list])).stdout).toMatch(/stripped +1\n/);
+  expect((await server.read("DocumentReference")).total).toBe(2);
 });
 
 test("a year stands for all its days", () => {

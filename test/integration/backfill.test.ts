@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { LONG_AGO, manyNotes } from "../support/backfill.ts";
 import { FhirTestServer, listenOnLoopback } from "../support/fhir-server.ts";
 import { keysOf } from "../support/object-store-contract.ts";
+import { AWKWARD, DEMANDED_META } from "../support/quirks.ts";
 import { SearchIndex } from "../support/search-index.ts";
 import { expansionsOf, textNote } from "../support/server-notes.ts";
 import { Container, drain, notesBucket, outputs } from "./stack.ts";
@@ -13,10 +14,14 @@ import { passOn, runStateMachine } from "./state-machine.ts";
 const STACK = "longhand-integration";
 
 /** The deployed functions and state machine beside a FHIR server, and the command that reaches them. */
-async function site(settings: Record<string, string> = {}) {
-  const server = await FhirTestServer.start();
+async function site(settings: Record<string, string> = {}, quirks = {}) {
+  const server = await FhirTestServer.start(quirks);
   onTestFinished(server.close);
-  const variables: Record<string, string> = { LONGHAND_FHIR_BASE_URL: server.baseUrl, ...settings };
+  const variables: Record<string, string> = {
+    LONGHAND_FHIR_BASE_URL: server.baseUrl,
+    LONGHAND_CREATED_META: JSON.stringify(DEMANDED_META),
+    ...settings,
+  };
   const containers = new Map<string, Container>();
   const container = (name: string) => {
     if (containers.get(name)?.isKilled ?? true) containers.set(name, new Container(name, variables));
@@ -128,6 +133,23 @@ test("the machine waits out a 429, and strip then gives the notes back", async (
   });
 });
 
+test.each(["on", "companion"])(
+  "the awkward server is backfilled with WriteBack %s, and stripped again",
+  async (mode) => {
+    const { server, variables, container, longhand } = await site({ LONGHAND_WRITE_BACK: mode }, AWKWARD);
+    server.fault = () => undefined;
+    const notes = manyNotes(110);
+    for (const note of notes) await server.save(note);
+    const held = async () => (await server.read("DocumentReference?_count=1000")).entry.map(({ resource }) => resource);
+    expect((await longhand("backfill", "--yes", "--rate", "100")).stdout).toMatch(/written to the server +110\n/);
+    expect((await held()).flatMap(expansionsOf)).toEqual(Array(110).fill("room air"));
+    variables.LONGHAND_WRITE_BACK = "off";
+    container("backfill").kill();
+    expect((await longhand("strip", "--yes", "--rate", "100")).stdout).toMatch(/stripped +110\n/);
+    expect((await held()).map(({ meta: _, ...note }) => note)).toEqual(notes);
+  },
+);
+
 test("a file above the size goes from the inbox through the machine to the outbox", async () => {
   const { container, machine } = await site({ LONGHAND_MAX_FILE_MEGABYTES: "0.01" });
   const lines = manyNotes(400).map((note) => `${JSON.stringify({ ...note, description: "x".repeat(100_000) })}\n`);
@@ -146,21 +168,30 @@ test("a file above the size goes from the inbox through the machine to the outbo
   expect(await keysOf(notesBucket, "batch/backfill/")).toEqual([]);
 });
 
-test("with the hook switched off, the sweep finds every new and amended note, and doctor sees it at work", async () => {
-  const { server, container, longhand } = await site({ LONGHAND_WRITE_BACK: "on" });
-  const sweep = async () => {
-    await container("sweep").invoke({});
-    await drain(container("worker"));
-  };
-  for (const note of manyNotes(120)) await server.save(note);
-  await sweep();
-  const { content } = textNote("", "Past medical history: HTN.");
-  for (const id of ["n0", "n119"]) await server.save({ ...(await server.read(`DocumentReference/${id}`)), content });
-  await server.save(textNote("n120"));
-  await sweep();
-  const found = manyNotes(121).map(({ id }) => `${expansionsOf(server.versions(`DocumentReference/${id}`).at(-1))}`);
-  expect(found).toEqual(["hypertension", ...Array(118).fill("room air"), "hypertension", "room air"]);
+test.each([
+  ["well-behaved", {}],
+  ["awkward", AWKWARD],
+])(
+  "with no hook, the sweep of the %s server finds every new and amended note, and doctor sees it at work",
+  async (_, quirks) => {
+    const { server, container, longhand } = await site({ LONGHAND_WRITE_BACK: "on" }, quirks);
+    // The server's own search, and not the index.
+    server.fault = () => undefined;
+    const sweep = async () => {
+      await container("sweep").invoke({});
+      await drain(container("worker"));
+    };
+    for (const note of manyNotes(120)) await server.save(note);
+    await sweep();
+    const { content } = textNote("", "Past medical history: HTN.");
+    for (const id of ["n0", "n119"]) await server.save({ ...(await server.read(`DocumentReference/${id}`)), content });
+    await server.save(textNote("n120"));
+    await sweep();
+    const found = manyNotes(121).map(({ id }) => `${expansionsOf(server.versions(`DocumentReference/${id}`).at(-1))}`);
+    expect(found).toEqual(["hypertension", ...Array(118).fill("room air"), "hypertension", "room air"]);
 
-  const { stdout } = await longhand("doctor", "--write-test");
-  expect(stdout).toMatch(/^ok +sweep /m);
-});
+    const { stdout } = await longhand("doctor", "--write-test");
+    for (const check of ["sweep", "stale write", "Provenance"])
+      expect(stdout).toMatch(new RegExp(`^ok +${check} `, "m"));
+  },
+);

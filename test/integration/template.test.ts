@@ -55,7 +55,8 @@ test("no grant names every action of a service, or every resource, but that whic
 test("the worker may delete wherever a removed note can be", () => {
   const { Statement } = template.Resources.FhirAccessPolicy.Properties.PolicyDocument;
   const deletes = JSON.stringify(Statement.filter(({ Action }) => [Action].flat().includes("s3:DeleteObject")));
-  for (const prefix of ["outbox/", "removals/", "training/corrections/"]) expect(deletes).toContain(`/${prefix}*`);
+  for (const prefix of ["outbox/", "removals/", "server/", "training/corrections/"])
+    expect(deletes).toContain(`/${prefix}*`);
 });
 
 test("HealthLake's events are admitted by the data store, whatever host the server is reached at", () => {
@@ -63,6 +64,14 @@ test("HealthLake's events are admitted by the data store, whatever host the serv
   expect(subscriptionUrl).toContainEqual({ exists: false });
   expect(JSON.stringify(subscriptionUrl)).toContain("HealthLakeDatastoreArn");
   expect(JSON.stringify(subscriptionUrl)).not.toContain("FhirBaseUrl");
+});
+
+test("HealthLake's readers may read a version of a Binary, and use the data store's key", () => {
+  const { FhirAccessPolicy, FhirSearchPolicy } = template.Resources;
+  expect(JSON.stringify(FhirAccessPolicy)).toMatch(/healthlake:VersionReadResource.*kms:GenerateDataKey/);
+  for (const policy of [FhirAccessPolicy, FhirSearchPolicy]) {
+    expect(JSON.stringify(policy)).toMatch(/"kms:DescribeKey","kms:Decrypt".*HealthLakeKeyArn/);
+  }
 });
 
 test("only the hook's routes are open", () => {

@@ -14,7 +14,9 @@ export const conformance = (url) =>
 
 function* valueFaults(extension, rule) {
   const keys = Object.keys(extension).filter((key) => key.startsWith("value"));
-  const allowed = (rule.type ?? []).map(({ code }) => `value${code[0].toUpperCase()}${code.slice(1)}`);
+  const allowed = (rule.max === "0" ? [] : rule.type).map(
+    ({ code }) => `value${code[0].toUpperCase()}${code.slice(1)}`,
+  );
   if (String(keys) !== String(allowed)) return yield `${rule.id}: wrong type`;
   const value = extension[keys[0]];
   if (value < (rule.minValueInteger ?? rule.minValueDecimal) || value > rule.maxValueDecimal)
@@ -27,6 +29,8 @@ function* valueFaults(extension, rule) {
 
 function* extensionFaults(extension, id, elements) {
   for (const { key, expression } of elements.get(id).constraint ?? []) {
+    // Medplum checks that one itself.
+    if (key === "ele-1") continue;
     if (evalFhirPathTyped(expression, [{ type: "Extension", value: extension }])[0].value !== true)
       yield `${id}: ${key}`;
   }
@@ -48,7 +52,7 @@ function profileFaults(resource) {
   const own = (resource?.extension ?? []).filter(({ url }) => url.startsWith("https://fhir.longhand.dev/"));
   return [
     ...own.flatMap((extension) => {
-      const elements = new Map(conformance(extension.url).differential.element.map((element) => [element.id, element]));
+      const elements = new Map(conformance(extension.url).snapshot.element.map((element) => [element.id, element]));
       return [...extensionFaults(extension, "Extension", elements)];
     }),
     ...(resource?.entry ?? []).flatMap((entry) => profileFaults(entry.resource)),

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { FolderStore } from "../../io/stores/folder-store.ts";
 import { type AnnotatorOptions, readSettings } from "../../language/annotate/open-annotator.ts";
 import { loadModel } from "../../language/model/load.ts";
-import { type Config, type Environment, readConfig } from "../../service/stack/config.ts";
+import { type Config, type Environment, LAMBDA_REPLY_BYTES, readConfig } from "../../service/stack/config.ts";
 
 interface LocalOptions extends AnnotatorOptions {
   fhirServer?: string;
@@ -29,7 +29,8 @@ export async function localConfig(options: LocalOptions, environment: Environmen
   });
   const { annotator } = config;
   const { locale = annotator.locale, threshold = annotator.threshold, rules } = await readSettings(options);
-  return { ...config, annotator: { locale, threshold, rules } };
+  // So that a request which works here works when it is deployed.
+  return { ...config, maxReplyBytes: LAMBDA_REPLY_BYTES, annotator: { locale, threshold, rules } };
 }
 
 /** The same with the data folder in place of every bucket. */

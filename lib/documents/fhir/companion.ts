@@ -55,7 +55,9 @@ export function withResultOf(note: FhirObject, companion: FhirObject): FhirObjec
     ...listOf(note.extension).filter((one) => !isOwnExtension(one)),
     ...listOf(companion.extension).filter(isOwnExtension),
   ];
-  return { ...note, meta: { ...objectOf(note.meta), tag: resultTagsOf(companion) }, extension };
+  const meta = objectOf(note.meta);
+  const others = listOf(meta.tag).filter(({ system }) => !String(system).startsWith(OWN_SYSTEMS));
+  return { ...note, meta: { ...meta, tag: [...others, ...resultTagsOf(companion)] }, extension };
 }
 
 /** FHIR forbids an empty list. */

@@ -23,9 +23,13 @@ export interface Selection {
   writtenBy?: string[];
 }
 
+export function isNarrowed(selection: Selection): boolean {
+  return Object.values(selection).some((condition) => condition !== undefined);
+}
+
 /** Where a run's files go, below outbox/files/. A narrowed run enriches only some notes, so it replaces no result. */
 export function resultsFolder(run: string, selection: Selection): string {
-  return Object.values(selection).some((condition) => condition !== undefined) ? `${run}/` : "";
+  return isNarrowed(selection) ? `${run}/` : "";
 }
 
 function splitTypes({ types = [] }: Selection): { resourceTypes: string[]; codes: string[] } {
@@ -65,7 +69,7 @@ function hasValue(resource: object, url: string, part: string, test: (value: str
   );
 }
 
-/** How many notes a resource holds if any of them is selected, or else 0. `copy` gives its result in the outbox. */
+/** How many notes a resource holds if any of them is selected, or else 0. `copy` gives a result that is kept apart. */
 export async function countSelected(
   resource: FhirObject,
   selection: Selection,

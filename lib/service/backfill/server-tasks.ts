@@ -1,13 +1,16 @@
-import { isOwnResource } from "../../documents/fhir/companion.ts";
-import type { FhirObject } from "../../documents/fhir/elements.ts";
+import { accompaniedBy, isOwnResource, withResultOf } from "../../documents/fhir/companion.ts";
+import { type FhirObject, objectOf } from "../../documents/fhir/elements.ts";
+import { isEnteredInError } from "../../documents/fhir/notes.ts";
 import { readJson } from "../../io/stores/object-store.ts";
+import { Companion } from "../ingest/companions.ts";
 import { type NoteResult, syncNote } from "../ingest/note-job.ts";
+import { noteReference } from "../server/notifications.ts";
 import { SearchRefused } from "../server/search-page.ts";
 import { noteOutboxKey } from "../stack/layout.ts";
 import { isAboutAnother } from "./patients.ts";
 import { addToTally, type BackfillTask, numbered, type Tallied } from "./run.ts";
 import { type Cursor, cursorAt, nextPage, type Search, unsorted } from "./search.ts";
-import { countSelected } from "./selection.ts";
+import { countSelected, isNarrowed } from "./selection.ts";
 import { needsStrip, stripNote } from "./strip-note.ts";
 import { type Turn, unjudged } from "./turn.ts";
 
@@ -24,12 +27,36 @@ const OUTCOMES: Record<NoteResult, Tallied> = {
   NotesNotFound: "gone",
 };
 
-async function isSelected(resource: FhirObject, reference: string, turn: Turn): Promise<boolean> {
+/** A note's result, where that is not on the note itself. */
+async function resultApart(note: FhirObject, reference: string, turn: Turn): Promise<object | undefined> {
+  const { store } = turn.runs;
+  const inOutbox = await readJson<object>(store, noteOutboxKey(reference));
+  if (inOutbox || !turn.run.target.companions) return inOutbox;
+  await turn.pace();
+  const companion = await new Companion(reference, await turn.services.server(), store).find(note);
+  return companion && withResultOf(note, objectOf(companion.resource));
+}
+
+/** No search shows a deleted note, so a companion that has outlived its note is the only trace of a missed delete. */
+async function lostNoteOf(companion: FhirObject, turn: Turn): Promise<string | undefined> {
+  const note = noteReference(accompaniedBy(companion));
+  const { target, selection } = turn.run;
+  if (!note || !target.companions || isNarrowed(selection) || isEnteredInError(companion)) return undefined;
+  await turn.pace();
+  const server = await turn.services.server();
+  const isGone = await server.read(note).then((stored) => typeof stored === "string", unjudged);
+  return isGone ? note : undefined;
+}
+
+/** The reference to work on for a match, if there is any work. */
+async function selectedFor(resource: FhirObject, turn: Turn): Promise<string | undefined> {
   const { run } = turn;
-  if (run.action === "strip") return needsStrip(resource);
-  if (isOwnResource(resource)) return false;
-  const copy = (): Promise<object | undefined> => readJson(turn.runs.store, noteOutboxKey(reference));
-  return (await countSelected(resource, run.selection, () => turn.reading(), copy).catch(unjudged)) > 0;
+  const reference = `${resource.resourceType}/${resource.id}`;
+  if (run.action === "strip") return needsStrip(resource) ? reference : undefined;
+  if (isOwnResource(resource)) return lostNoteOf(resource, turn);
+  const copy = (): Promise<object | undefined> => resultApart(resource, reference, turn);
+  const count = await countSelected(resource, run.selection, () => turn.reading(), copy).catch(unjudged);
+  return count > 0 ? reference : undefined;
 }
 
 /** The task's next page, and the place after it. A refusal is listed as a failure, and ends that search. */
@@ -81,8 +108,8 @@ export async function surveyServer(turn: Turn<BackfillTask<"search">>): Promise<
     const page = await readOn(turn, cursor);
     const selected: string[] = [];
     for (const resource of page.resources) {
-      const reference = `${task.search.type}/${resource.id}`;
-      if (await isSelected(resource, reference, turn)) selected.push(reference);
+      const reference = await selectedFor(resource, turn);
+      if (reference) selected.push(reference);
     }
     task.held.push(...selected);
     addToTally(task.counts, "found", selected.length);

@@ -101,12 +101,12 @@ export class Companion {
 
   async #write(note: StoredResource, options: EnrichOptions): Promise<WriteResult | "unchanged"> {
     const resource = objectOf(note.resource);
-    let held = await this.#find(resource);
+    let held = await this.find(resource);
     const before = held ? withResultOf(resource, objectOf(held.resource)) : resource;
     // An update cannot take a label away on every server, so other labels mean a new companion.
     if (held && this.#pointer?.value.labels !== labelsOf(resource)) {
       await this.remove(resource);
-      held = await this.#find(resource);
+      held = await this.find(resource);
     }
     // The note's own size does not count against its companion's.
     const result = await enrichWhole(before, { ...options, maxBytes: options.maxBytes === 0 ? 0 : undefined });
@@ -135,12 +135,11 @@ export class Companion {
     }
   }
 
-  /** Says whether there was one. `note` is its last version, if that can still be read. */
-  async remove(note: FhirObject = {}): Promise<boolean> {
-    const held = await this.#find(note);
+  /** `note` is its last version, if that can still be read. */
+  async remove(note: FhirObject = {}): Promise<void> {
+    const held = await this.find(note);
     if (held) await discard(this.#server, held);
     if (this.#pointer) await this.#store.delete(companionKey(this.#note));
-    return held !== undefined && !isEnteredInError(held.resource);
   }
 
   async #read(reference: string): Promise<StoredResource | undefined> {
@@ -156,7 +155,8 @@ export class Companion {
     return query;
   }
 
-  async #find(note: FhirObject): Promise<StoredResource | undefined> {
+  /** `note` is the note itself, whose patient a search may need. */
+  async find(note: FhirObject): Promise<StoredResource | undefined> {
     this.#pointer = await readRecord(this.#store, companionKey(this.#note));
     const known = this.#pointer && (await this.#read(this.#pointer.value.reference));
     if (known) return known;
@@ -190,7 +190,7 @@ export class Companion {
     const occasion = `${note.version} ${this.#pointer?.etag} ${new Date().toISOString().slice(0, 13)}`;
     const created = await this.#server.create(wanted, this.#query(wanted), occasion);
     if (created === undefined) {
-      return (await this.#find(objectOf(note.resource)))
+      return (await this.find(objectOf(note.resource)))
         ? "stale"
         : { cause: "The server does not search by identifier" };
     }

@@ -28,7 +28,7 @@ async function enrich<T extends object>(resource: T, services: Services): Promis
 }
 
 function withinLimit<Reply>(reply: Reply, { config: { maxReplyBytes } }: Services): Reply {
-  if (Buffer.byteLength(JSON.stringify(reply)) <= maxReplyBytes) return reply;
+  if (maxReplyBytes === undefined || Buffer.byteLength(JSON.stringify(reply)) <= maxReplyBytes) return reply;
   throw new RequestError(413, "too-long", TOO_LARGE);
 }
 

@@ -111,13 +111,14 @@ async function writeBack(
   return written;
 }
 
+async function removeCompanion(reference: string, services: Services, note?: object): Promise<void> {
+  if (services.config.writeBack.mode !== "companion") return;
+  await new Companion(reference, await services.server(), await services.notes()).remove(objectOf(note));
+}
+
 /** Removes all that Longhand holds of a note that was deleted, or whose `retracted` version is given. */
 async function removeResults(reference: string, services: Services, retracted?: object): Promise<void> {
-  const removals: Promise<unknown>[] = [removeNote(reference, services, retracted)];
-  if (services.config.writeBack.mode === "companion") {
-    const companion = new Companion(reference, await services.server(), await services.notes());
-    removals.push(companion.remove(objectOf(retracted)));
-  }
+  const removals = [removeNote(reference, services, retracted), removeCompanion(reference, services, retracted)];
   // One that fails must not cut the other short.
   await Promise.allSettled(removals);
   await Promise.all(removals);
@@ -186,6 +187,7 @@ async function syncVersions(
       if (isUnexplained && options.mayBeEarly) throw new ServerError(`Read of ${reference}: HTTP 404`, 404);
       // A wrong setting can cause a 404, so it costs only the copies that can be made again.
       await (isUnexplained ? keepCopies(await services.notes(), reference, {}) : removeResults(reference, services));
+      if (isUnexplained) await removeCompanion(reference, services);
       return { result: isUnexplained ? "NotesNotFound" : "NotesRemoved" };
     }
     if (isOwnResource(objectOf(stored.resource))) return { result: "NotesUnchanged" };

@@ -40,11 +40,11 @@ export interface Config {
   sweep: { isScheduled: boolean; types: string[]; overlapMinutes: number };
   /** Without a state machine, the function harvests any amount itself. */
   retrain: { promotion: "automatic" | "manual"; machine?: string; shardBytes: number };
-  maxReplyBytes: number;
+  maxReplyBytes?: number;
   writeBack: WriteBackConfig;
 }
 
-const LAMBDA_REPLY_BYTES = 6 * 2 ** 20;
+export const LAMBDA_REPLY_BYTES: number = 6 * 2 ** 20;
 
 function metaOf(json: string | undefined): FhirObject | undefined {
   if (json === undefined) return undefined;
@@ -119,7 +119,7 @@ export function readConfig(environment: Environment): Config {
       machine: text("RETRAIN_MACHINE"),
       shardBytes: 2 ** 20 * (number("RETRAIN_SHARD_MEGABYTES", 0, 1000) ?? 64),
     },
-    maxReplyBytes: LAMBDA_REPLY_BYTES,
+    maxReplyBytes: environment.AWS_LAMBDA_FUNCTION_NAME ? LAMBDA_REPLY_BYTES : undefined,
     writeBack: {
       mode: choice("WRITE_BACK", ["off", "on", "companion", "paused"]),
       types: list("WRITE_BACK_TYPES").map((type) => type.toLowerCase()),

@@ -35,6 +35,17 @@ describe("POST /$enrich", () => {
     expect(log + outcome).not.toContain("Quillfeather");
   });
 
+  it("answers at /enrich too", async () => {
+    const { post } = await serve();
+    expect(expansionsOf(await (await post("/enrich", JSON.stringify(note))).json())).toEqual(["room air"]);
+  });
+
+  it("refuses a result that Lambda could not return", async () => {
+    const { post } = await serve();
+    const response = await post("/$enrich", JSON.stringify({ ...note, description: "x".repeat(6 * 2 ** 20) }));
+    expect([response.status, (await response.json()).issue[0].code]).toEqual([413, "too-long"]);
+  });
+
   it("refuses a body past the limit without waiting for it", async () => {
     const { url } = await serve();
     expect(await statusOf(`${url}/$enrich`, { "content-length": "200000000" }, "POST")).toBe(400);

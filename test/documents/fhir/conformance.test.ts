@@ -1,7 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { expect, it } from "vitest";
+import { parseStructureDefinition } from "@medplum/core";
+import { expect, it, onTestFinished } from "vitest";
+import { COMPANION_TAG, SYNTHETIC_TAG } from "../../../lib/documents/fhir/companion.ts";
+import { ENRICHED_TAG } from "../../../lib/documents/fhir/extensions.ts";
 import { OUTCOMES } from "../../../lib/documents/narrative/outcome.ts";
 import { openAnnotator } from "../../../lib/index.ts";
+import { PROVENANCE_TAG } from "../../../lib/service/server/provenance.ts";
+import { derivedFiles } from "../../../scripts/conformance.ts";
+import { FhirTestServer } from "../../support/fhir-server.ts";
 import { documentReference, enrich, inline } from "../../support/notes.ts";
 import { conformance, faultsOf } from "../../support/validation.ts";
 
@@ -52,4 +58,31 @@ it.each(filesIn("infra/fhir", /^(StructureDefinition|CodeSystem|ValueSet)-/))("%
 it("defines each outcome in the words that messages use", () => {
   const { concept } = conformance("CodeSystem/narrative-outcome");
   expect(Object.fromEntries(concept.map(({ code, definition }) => [code, definition]))).toEqual(OUTCOMES);
+});
+
+it("has snapshots and a Bundle that are up to date (npm run build:conformance)", () => {
+  for (const [path, resource] of Object.entries(derivedFiles())) expect(read(path), path).toEqual(resource);
+});
+
+it("has snapshots that Medplum can load", () => {
+  const slicesOf = (name) =>
+    parseStructureDefinition(conformance(`StructureDefinition/${name}`)).elements.extension.slicing.slices;
+  expect(slicesOf("abbreviation")).toContainEqual(expect.objectContaining({ name: "span", min: 1 }));
+  expect(slicesOf("enrichment")).toContainEqual(expect.objectContaining({ name: "model", min: 1, max: 1 }));
+});
+
+it("loads every resource with one Bundle, and makes no second copy when it is sent again", async () => {
+  const server = await FhirTestServer.start();
+  onTestFinished(server.close);
+  const load = async () =>
+    (await server.call("POST", "", read("infra/fhir/Bundle-conformance.json"))).entry.map(
+      ({ response }) => response.status,
+    );
+  const count = filesIn("infra/fhir", /^(?!Bundle|ViewDefinition)/).length;
+  expect([await load(), await load()]).toEqual([Array(count).fill("201"), Array(count).fill("200")]);
+});
+
+it("defines every tag that is written", () => {
+  const written = [ENRICHED_TAG, PROVENANCE_TAG, COMPANION_TAG, SYNTHETIC_TAG].map(({ code }) => code);
+  expect(conformance("CodeSystem/tag").concept.map(({ code }) => code)).toEqual(written);
 });

@@ -3,22 +3,27 @@ import { createHandler } from "../../../functions/doctor.ts";
 import { sweep } from "../../../lib/service/backfill/sweep.ts";
 import { listenOnLoopback } from "../../support/fhir-server.ts";
 import { localStack } from "../../support/local-stack.ts";
+import { AWKWARD, DEMANDED_META } from "../../support/quirks.ts";
 import { base64, linkedNote, ON_ROOM_AIR } from "../../support/server-notes.ts";
 
 const HOOK = "https://hooks.example.org/hook";
 const SUBSCRIPTION = { resourceType: "Subscription", id: "s", status: "active", channel: { endpoint: HOOK } };
 
-async function soundStack(settings = {}) {
-  const stack = await localStack({
-    FHIR_AUTH: "client-credentials",
-    FHIR_CLIENT_ID: "longhand",
-    FHIR_SECRET: "env:LONGHAND_A_SECRET",
-    HOOK_SECRET: "env:LONGHAND_A_SECRET",
-    A_SECRET: "sesame",
-    HOOK_URL: HOOK,
-    SWEEP_SCHEDULE: "rate(5 minutes)",
-    ...settings,
-  });
+async function soundStack(settings = {}, quirks = {}) {
+  const stack = await localStack(
+    {
+      FHIR_AUTH: "client-credentials",
+      FHIR_CLIENT_ID: "longhand",
+      FHIR_SECRET: "env:LONGHAND_A_SECRET",
+      HOOK_SECRET: "env:LONGHAND_A_SECRET",
+      A_SECRET: "sesame",
+      HOOK_URL: HOOK,
+      SWEEP_SCHEDULE: "rate(5 minutes)",
+      ...settings,
+    },
+    {},
+    quirks,
+  );
   const { server, services } = stack;
   server.admits = () => true;
   await server.save({ resourceType: "Binary", id: "text", contentType: "text/plain", data: base64(ON_ROOM_AIR) });
@@ -139,4 +144,67 @@ test("a synthetic note that cannot be deleted is named", async () => {
   expect((await finding("clean-up", { writeTest: true })).fix).toMatch(
     /^Delete Provenance\/\S+ and then DocumentReference\/\S+ yourself/,
   );
+});
+
+const WRITE_TEST = { writeTest: true };
+const WITH_META = { CREATED_META: JSON.stringify(DEMANDED_META) };
+
+test("the server's own reason for refusing the synthetic note is shown, and the scopes are not blamed", async () => {
+  const { finding } = await soundStack({}, AWKWARD);
+  expect(await finding("create", WRITE_TEST)).toEqual({
+    check: "create",
+    status: "failed",
+    detail: "Create of a DocumentReference: HTTP 400: Missing meta.source",
+    fix: "If the server asks for something in meta, set CreatedMeta.",
+  });
+});
+
+test("what the server says about any other resource is not shown", async () => {
+  const { answer, diagnose } = await soundStack();
+  const body = { resourceType: "OperationOutcome", issue: [{ diagnostics: "Quillfeather" }] };
+  answer(({ path }) => (/^(Binary|Composition)/.test(path) ? { status: 500, body } : undefined));
+  expect(JSON.stringify(await diagnose(WRITE_TEST))).not.toContain("Quillfeather");
+});
+
+test.each(["off", "on", "companion"])(
+  "with its meta set, the awkward server passes under WriteBack %s",
+  async (mode) => {
+    const { server, diagnose } = await soundStack({ ...WITH_META, WRITE_BACK: mode }, AWKWARD);
+    const findings = await diagnose(WRITE_TEST);
+    expect(findings.filter(({ status }) => status === "failed")).toEqual([]);
+    expect(JSON.stringify(findings)).toContain(mode === "companion" ? "created and updated" : "a stale PUT is refused");
+    expect((await server.read("DocumentReference")).total).toBe(1);
+  },
+);
+
+test("a server that takes any stale write fails, and goes on failing without the write test", async () => {
+  const { finding } = await soundStack({ WRITE_BACK: "on" }, { ignoresIfMatch: ["PATCH", "PUT"] });
+  expect((await finding("stale write")).status).toBe("warning");
+  expect(await finding("stale write", WRITE_TEST)).toMatchObject({
+    status: "failed",
+    detail: expect.stringContaining("PATCH ignores If-Match; PUT ignores If-Match"),
+    fix: expect.stringContaining("companion"),
+  });
+  expect((await finding("stale write")).status).toBe("failed");
+});
+
+test.each([
+  [{}, { status: "failed", fix: expect.stringContaining("system/Provenance.cs") }],
+  [{ WRITE_PROVENANCE: "false" }, undefined],
+])("without the Provenance scope and with %o, the write test finds %o", async (settings, found) => {
+  const { answer, finding } = await soundStack(settings);
+  answer(({ path }) => (path === "Provenance" ? { status: 403 } : undefined));
+  expect(await finding("Provenance", WRITE_TEST)).toEqual(found && expect.objectContaining(found));
+});
+
+test("a search that finds nothing proves nothing", async () => {
+  const { finding } = await soundStack();
+  expect((await finding("search Composition")).status).toBe("warning");
+});
+
+test("a server that searches only by patient is told from a missing scope, and so is its sweep", async () => {
+  const { services, finding } = await soundStack({}, { needsPatient: true });
+  await sweep(services);
+  expect((await finding("search DocumentReference")).fix).toContain("--patients");
+  expect(await finding("sweep")).toMatchObject({ status: "failed", detail: "Search of DocumentReference: HTTP 400" });
 });
