@@ -38,7 +38,7 @@ type Written = "written" | "unchanged" | "stale" | NotKept;
 const TOO_LARGE: NotKept = { cause: "The note is past the server's limit for a write, even without annotations" };
 
 interface NoteJobOptions {
-  /** The event may have outrun the note or its Binary, so what is missing is thrown, to be tried again. So is a Provenance's failure. */
+  /** An early delivery: a missing note or Binary may be on its way, so it is thrown, as is a Provenance that failed. */
   mayBeEarly?: boolean;
 }
 
