@@ -8,6 +8,7 @@ export { readEnrichment, type StoredNarrative } from "./documents/notes/read-bac
 export { enrichStream, type StreamOptions, stripStream } from "./documents/notes/stream.ts";
 export { InputError } from "./io/input-error.ts";
 export type { Abbreviation, AnnotateOptions, Annotator, Reading, Status } from "./language/annotate/abbreviation.ts";
-export { expandText } from "./language/annotate/expand-text.ts";
 export { type AnnotatorOptions, openAnnotator } from "./language/annotate/open-annotator.ts";
 export type { Locale, SiteRule } from "./language/annotate/settings.ts";
+export { expandText } from "./language/views/expand-text.ts";
+export { type CopyFormat, readingCopy } from "./language/views/reading-copy.ts";

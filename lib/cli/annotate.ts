@@ -1,9 +1,11 @@
 import { type Command, Option } from "commander";
 import type { Piece } from "../documents/fhir/pieces.ts";
+import { COPY_PAGE_START } from "../documents/notes/note-copy.ts";
 import { NOTE_EXTENSIONS, notePiecesOf } from "../documents/notes/note-format.ts";
 import type { ByteSource } from "../io/bytes.ts";
 import { listFiles } from "../io/files.ts";
 import { lineBlocks } from "../io/lines.ts";
+import { COPY_FORMATS, type CopyFormat } from "../language/views/reading-copy.ts";
 import type { AnnotateJob } from "./batch/annotate-task.ts";
 import { recipeOf } from "./batch/annotator-recipe.ts";
 import { assertSafeToWrite, toStandardOutput } from "./batch/destination.ts";
@@ -17,15 +19,16 @@ interface Flags extends AnnotatorFlags {
   json?: true;
   csv?: true;
   expand?: true;
+  readingCopy?: CopyFormat;
   alternatives?: true;
   allowRestricted?: true;
   threads?: number;
 }
 
-function formatOf({ jsonl, json, csv, expand }: Flags): AnnotateJob["format"] {
+function formatOf({ jsonl, json, csv, expand, readingCopy }: Flags): AnnotateJob["format"] {
   if (csv) return "csv";
-  if (jsonl || json) return expand ? "expanded-json" : "json";
-  return expand ? "expanded" : "table";
+  if (jsonl || json) return expand || readingCopy ? "text-json" : "json";
+  return expand || readingCopy ? "text" : "table";
 }
 
 async function* blocksOfLines(source: ByteSource, name: string): AsyncGenerator<Piece> {
@@ -40,12 +43,14 @@ async function annotate(paths: string[], flags: Flags): Promise<void> {
     task: "annotate",
     annotator: await recipeOf(flags),
     format: formatOf(flags),
+    readingCopy: flags.readingCopy,
     alternatives: flags.alternatives === true,
     allowRestricted: flags.allowRestricted === true,
     colour: colours.isOn,
     isTerminal,
   };
   if (flags.csv) await print((await import("./terminal/mention-csv.ts")).csvHeader(job.alternatives));
+  if (job.format === "text" && job.readingCopy === "html") await print(COPY_PAGE_START);
   await runBatch({
     files,
     job,
@@ -67,13 +72,18 @@ export function define(command: Command): void {
     .option("--json", "write one {id, abbreviations} line for each narrative")
     .addOption(new Option("--csv", "write CSV, one row for each abbreviation").conflicts(["json", "expand"]))
     .addOption(new Option("--expand", "print the note with resolved expansions inline").conflicts("alternatives"))
+    .addOption(
+      new Option("--reading-copy <format>", "print the note with each sense spelled out once and each doubt marked")
+        .choices(COPY_FORMATS)
+        .conflicts(["csv", "expand", "alternatives"]),
+    )
     .option("--alternatives", "also list the other senses of each abbreviation, best first")
     .option("--allow-restricted", "also read notes that are labelled restricted")
     .action(annotate);
   withThreadsOption(withAnnotatorOptions(command));
   withExamples(command, [
     'echo "Pt is 98% on RA" | longhand annotate',
-    "longhand annotate --expand note.txt",
+    "longhand annotate --reading-copy text note.txt",
     "longhand annotate bundle.json letter.pdf",
     "longhand annotate --csv notes/ > abbreviations.csv",
     "longhand annotate --jsonl --alternatives notes.jsonl",

@@ -23,7 +23,7 @@ it("keeps a corrected sense through retraining, in every view", async () => {
   await paste(note);
   await button("RA, research assistant, corrected").waitFor();
   await page.getByText("Reading", { exact: true }).click();
-  expect(await page.locator("#note").innerText()).toMatch(/The research assistant\sRA/);
+  expect(await page.locator("#note").innerText()).toMatch(/The RA \[research assistant\]/);
   await page.getByText("FHIR", { exact: true }).click();
   await page.getByLabel("FHIR output").getByText("research assistant").waitFor();
   const [download] = await Promise.all([

@@ -88,3 +88,14 @@ it("names a damaged model", () => {
   expect(stderr).toMatch(/^longhand: m\.lhm: not a Longhand model/);
   expect(status).toBe(1);
 });
+
+it("prints a reading copy as text, as JSON and as a page in which a note stays text", () => {
+  const note = "Given 5 mg. <b>Saturating 98% on RA. Saturating 97% on RA.\n";
+  const copy = note.replace("RA", "RA [room air]");
+  expect(annotate(["--reading-copy", "text"], note).stdout).toBe(copy);
+  const lines = jsonLines({ id: "<i>", text: note });
+  expect(linesOf(annotate(["--jsonl", "--reading-copy", "text"], lines).stdout)).toEqual([{ id: "<i>", text: copy }]);
+  const page = annotate(["--reading-copy", "html"], lines).stdout;
+  expect(page).toMatch(/^<!doctype html>.*<h2>&#60;i&#62;<\/h2>.*&#60;b&#62;.*<abbr title="room air">RA<\/abbr>/s);
+  expect(annotate(["--reading-copy", "pdf"], note)).toMatchObject({ status: 2, stderr: /text, html/ });
+});

@@ -190,3 +190,12 @@ it("shows the correction that a file holds, and undoes it", async () => {
   expect(marksOf(view)).toEqual([["RA", "corrected", "right atrium"]]);
   expect(marksOf(await call("correct", placeOf(view, "RA")))).toEqual([["RA", "resolved", "room air"]]);
 });
+
+it("gives the reading copy with the reviewer's corrections", async () => {
+  const { open, call } = await serve();
+  const file = await open(ON_ROOM_AIR, "note.txt");
+  const corrected = await call("correct", { ...placeOf(file, "RA"), choice: ATRIUM });
+  expect(corrected.passages[0].marks).toMatchObject([{ gloss: "right atrium" }]);
+  const { copy } = await call("readingCopy", { file: file.id, format: "text" });
+  expect(copy).toContain(ON_ROOM_AIR.replace("RA", "RA [right atrium]"));
+});

@@ -1,9 +1,13 @@
 import type { Problem } from "../../documents/fhir/counts.ts";
-import { type AnnotatedPassage, annotatePassages, placeMentions } from "../../documents/narrative/narrative.ts";
+import { storedEntries } from "../../documents/fhir/stored.ts";
+import { type AnnotatedPassage, annotatePassages } from "../../documents/narrative/narrative.ts";
+import { withCorrections } from "../../documents/notes/corrections.ts";
+import { copyHeading, copyOfPassages } from "../../documents/notes/note-copy.ts";
 import { type FileNote, notesOfPiece, problemWith } from "../../documents/notes/note-file.ts";
 import { MentionLimitError } from "../../io/limits.ts";
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
-import { expandText } from "../../language/annotate/expand-text.ts";
+import { expandText } from "../../language/views/expand-text.ts";
+import type { CopyFormat } from "../../language/views/reading-copy.ts";
 import { mentionTable } from "../terminal/mention-table.ts";
 import { type AnnotatorRecipe, annotatorFrom } from "./annotator-recipe.ts";
 import type { Task } from "./result.ts";
@@ -11,7 +15,9 @@ import type { Task } from "./result.ts";
 export interface AnnotateJob {
   task: "annotate";
   annotator: AnnotatorRecipe;
-  format: "table" | "json" | "csv" | "expanded" | "expanded-json";
+  format: "table" | "json" | "csv" | "text" | "text-json";
+  /** What the text is. The default has every resolved expansion inline. */
+  readingCopy?: CopyFormat;
   alternatives: boolean;
   allowRestricted: boolean;
   colour: boolean;
@@ -33,28 +39,33 @@ function jsonLine(
   return `{"id":${idJson},${path && `"path":${JSON.stringify(path)},`}${JSON.stringify(members).slice(1)}\n`;
 }
 
-function expanded({ passages }: Answer): string {
+const titleOf = ({ note, path }: Answer): string => note.id + path.replace(/^\w+/, "");
+
+function textOf({ passages }: Answer, readingCopy: CopyFormat | undefined): string {
+  if (readingCopy) return copyOfPassages(passages, readingCopy);
   return passages.map(({ text, mentions }) => expandText(text, mentions)).join("\n");
 }
 
 async function printerFor({
   format,
+  readingCopy,
   alternatives,
   colour,
   isTerminal,
 }: AnnotateJob): Promise<(answer: Answer) => string> {
   switch (format) {
     case "table":
-      return ({ note, path, passages }) =>
-        mentionTable(note.id + path.replace(/^\w+/, ""), passages, { colour, alternatives });
+      return (answer) => mentionTable(titleOf(answer), answer.passages, { colour, alternatives });
     case "json":
       return (answer) => jsonLine(answer, { abbreviations: answer.mentions });
-    case "expanded-json":
-      return (answer) => jsonLine(answer, { text: expanded(answer) });
-    case "expanded":
+    case "text-json":
+      return (answer) => jsonLine(answer, { text: textOf(answer, readingCopy) });
+    case "text":
       return (answer) => {
+        const own = textOf(answer, readingCopy);
+        if (readingCopy === "html") return `${copyHeading(titleOf(answer))}${own}\n`;
         // One narrative of a resource must not run into the next.
-        const text = answer.path ? `${expanded(answer).trimEnd()}\n\n` : expanded(answer);
+        const text = answer.path ? `${own.trimEnd()}\n\n` : own;
         // A note's control characters must not drive the terminal.
         return isTerminal ? text.replace(/[^\P{Cc}\t\n]/gu, "") : text;
       };
@@ -76,6 +87,7 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
     let narratives = 0;
     for (const note of await notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
       const { place, resource, documentType } = note;
+      const stored = resource ? storedEntries(resource) : [];
       narratives += note.narratives.length;
       for (const narrative of note.narratives) {
         if (narrative.outcome !== "read") {
@@ -87,10 +99,15 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
           }
           continue;
         }
-        const passages = annotatePassages(narrative, annotator, { alternatives, documentType });
-        if (passages === "too-large")
+        const read = annotatePassages(narrative, annotator, { alternatives, documentType });
+        if (read === "too-large")
           onProblem({ severity: "error", message: `${place}: ${new MentionLimitError().message}` });
-        else output += print({ note, path: narrative.path, passages, mentions: placeMentions(narrative, passages) });
+        else
+          output += print({
+            note,
+            path: narrative.path,
+            ...(await withCorrections(narrative, read, annotator, stored)),
+          });
       }
     }
     if (piece.firstLine === undefined && narratives === 0) {

@@ -8,11 +8,11 @@ import { objectOf } from "../fhir/elements.ts";
 import { abbreviationExtensions, type MarkerEntry, type NarrativeOutcome, storedSpan } from "../fhir/extensions.ts";
 import { documentTypeOf, type FhirNote, narrativeElements, referenceTo } from "../fhir/notes.ts";
 import { type StoredEntry, storedEntries, storedModel } from "../fhir/stored.ts";
-import { type AnnotatedPassage, annotatePassages, placeMentions } from "../narrative/narrative.ts";
+import { type AnnotatedPassage, annotatePassages } from "../narrative/narrative.ts";
 import { codePointCounter } from "../narrative/offsets.ts";
 import { OUT_OF_REACH } from "../narrative/outcome.ts";
 import type { Allowance } from "./allowance.ts";
-import { applyCorrections, carriedCorrections } from "./corrections.ts";
+import { withCorrections } from "./corrections.ts";
 
 export interface EnrichOptions extends NarrativeOptions {
   annotator: Annotator;
@@ -79,15 +79,18 @@ export async function annotateNote(
     }
     const { path, text } = narrative;
     const digest = digestOf(text);
-    const passages = annotatePassages(narrative, annotator, { alternatives: "uncertain", documentType });
-    if (passages === "too-large") {
+    const annotated = annotatePassages(narrative, annotator, { alternatives: "uncertain", documentType });
+    if (annotated === "too-large") {
       left.mentions -= LIMITS.mentions;
-      passOver({ path, outcome: passages });
+      passOver({ path, outcome: annotated });
       continue;
     }
-    const carried = carriedCorrections(stored, { path, text, digest });
-    const corrections = annotator.corrections ? await annotator.corrections(digest, carried) : carried;
-    const mentions = applyCorrections(text, placeMentions(narrative, passages), corrections);
+    const { corrections, mentions, passages } = await withCorrections(
+      { ...narrative, digest },
+      annotated,
+      annotator,
+      stored,
+    );
     left.mentions -= mentions.length;
     for (const { status } of mentions) counts[status]++;
     abbreviations.push(abbreviationExtensions(path, text, mentions));

@@ -1,8 +1,10 @@
 /** People's corrections: those that a note carries in its extensions, and how any take the place of the model's mentions. */
-import type { Abbreviation, CorrectedSpan } from "../../language/annotate/abbreviation.ts";
+import { digestOf } from "../../io/digest.ts";
+import type { Abbreviation, Annotator, CorrectedSpan } from "../../language/annotate/abbreviation.ts";
 import { countBelow } from "../../language/text/count-below.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
 import { isCorrection, mentionsOf, type StoredEntry } from "../fhir/stored.ts";
+import { type AnnotatedPassage, type Narrative, placeInPassage, placeMentions } from "../narrative/narrative.ts";
 import { unitCounter } from "../narrative/offsets.ts";
 
 const byStart = (a: Span, b: Span): number => a.start - b.start;
@@ -38,7 +40,7 @@ export function carriedCorrections(
 }
 
 /** A correction displaces whatever it overlaps. Its confidence is 1, which no model claims. */
-export function applyCorrections(
+function applyCorrections(
   text: string,
   mentions: Abbreviation[],
   corrections: readonly CorrectedSpan[],
@@ -61,4 +63,34 @@ export function applyCorrections(
     });
   }
   return kept.sort(byStart);
+}
+
+/** What is finally said of a narrative. The offsets of `mentions` and `corrections` index its own text. */
+export interface Corrected {
+  corrections: CorrectedSpan[];
+  mentions: Abbreviation[];
+  passages: AnnotatedPassage[];
+}
+
+/** Lays the corrections that the annotator knows of, and those that the note carries, over the model's reading. */
+export async function withCorrections(
+  narrative: Narrative & { path: string; digest?: string },
+  read: AnnotatedPassage[],
+  annotator: Annotator,
+  stored: readonly StoredEntry[],
+): Promise<Corrected> {
+  const { path, text } = narrative;
+  const mentions = placeMentions(narrative, read);
+  if (stored.length === 0 && !annotator.corrections) return { corrections: [], mentions, passages: read };
+  const digest = narrative.digest ?? digestOf(text);
+  const carried = carriedCorrections(stored, { path, text, digest });
+  const corrections = annotator.corrections ? await annotator.corrections(digest, carried) : carried;
+  const passages = read.map((passage) => {
+    const own = corrections.flatMap((correction) => {
+      const span = placeInPassage(passage, correction);
+      return span ? { ...correction, ...span } : [];
+    });
+    return { ...passage, mentions: applyCorrections(passage.text, passage.mentions, own) };
+  });
+  return { corrections, mentions: applyCorrections(text, mentions, corrections), passages };
 }

@@ -13,6 +13,7 @@ import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
 import type { Services } from "../../service/stack/services.ts";
 import { excerptOf, labelOf } from "../labels.ts";
+import { withGlosses } from "./file-copy.ts";
 import type { FileView, Mark, MentionView, Place, SenseChoice, SenseView } from "./views.ts";
 
 const LONGEST_SHORT_FORM = 40;
@@ -91,12 +92,22 @@ export class OpenFile {
       const corrected = await correctionsIn(passage, services);
       const marks = mentions[index]
         .filter((mention) => !corrected.some((correction) => overlaps(correction, mention)))
-        .map(({ start, end, status, expansion }): Mark => ({ start, end, status, expansion }));
+        .map(({ start, end, status, expansion, errorProne }): Mark => ({ start, end, status, expansion, errorProne }));
       for (const { start, end, expansion } of corrected) {
-        marks.push({ start, end, status: expansion === undefined ? "word" : "corrected", expansion });
+        const errorProne = mentions[index].find((one) => one.errorProne && overlaps(one, { start, end }))?.errorProne;
+        marks.push({ start, end, status: expansion === undefined ? "word" : "corrected", expansion, errorProne });
       }
       const { note, documentType, section, text } = passage;
-      passages.push({ note, documentType, section, text, marks: marks.sort((a, b) => a.start - b.start) });
+      passages.push({
+        note,
+        documentType,
+        section,
+        text,
+        marks: withGlosses(
+          text,
+          marks.sort((a, b) => a.start - b.start),
+        ),
+      });
     }
     return { id: this.id, name: this.name, model: annotator.modelVersion, passages, problems: this.#problems };
   }

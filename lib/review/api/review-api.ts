@@ -7,12 +7,14 @@ import { openBytes } from "../../io/bytes.ts";
 import { listFiles } from "../../io/files.ts";
 import { InputError } from "../../io/input-error.ts";
 import { parseJson } from "../../io/json.ts";
+import { COPY_FORMATS } from "../../language/views/reading-copy.ts";
 import { readSiteNotes, type SiteNote } from "../../learning/training/site/site-notes.ts";
 import type { FinishedRun } from "../../service/retrain/run.ts";
 import type { Services } from "../../service/stack/services.ts";
 import { Audits, drawSample } from "../audits/audit.ts";
 import { labelOf } from "../labels.ts";
 import { auditView } from "./audit-view.ts";
+import { copyOfFile } from "./file-copy.ts";
 import { OpenFile } from "./open-file.ts";
 import { sampleFiles } from "./samples.ts";
 import type { AuditView, Calls, FileView } from "./views.ts";
@@ -28,6 +30,7 @@ const REQUESTS: { [Name in keyof Calls]: v.GenericSchema<Calls[Name][0]> } = {
   sample: v.object({ name: v.string() }),
   file: v.object({ file: v.string() }),
   fhir: v.object({ file: v.string() }),
+  readingCopy: v.object({ file: v.string(), format: v.picklist(COPY_FORMATS) }),
   mention: Place,
   correct: v.object({ ...Place.entries, choice: v.optional(Choice) }),
   retrain: v.object({}),
@@ -87,6 +90,7 @@ export class ReviewApi {
       // The page has listed the problems since the file was opened.
       return buffer(enrichStream([fhir], { ...options, onProblem: () => {} }));
     },
+    readingCopy: async ({ file, format }) => ({ copy: copyOfFile(await this.#calls.file({ file }), format) }),
     mention: (place) => this.#file(place.file).mention(this.#stack.services, place),
     correct: async ({ choice, ...place }) => {
       await this.#file(place.file).correct(this.#stack.services, place, choice);

@@ -8,6 +8,9 @@ export interface Mark {
   /** `word`: corrected to "not an abbreviation". */
   status: Status | "corrected" | "word";
   expansion?: string;
+  errorProne?: true;
+  /** What the reading copy says in brackets after it. */
+  gloss?: string;
 }
 
 export interface PassageView {
@@ -103,6 +106,8 @@ export interface Calls {
   file: [{ file: string }, FileView];
   /** The enriched file. */
   fhir: [{ file: string }, Uint8Array];
+  /** The whole file's, to save. The HTML is a page. */
+  readingCopy: [{ file: string; format: "text" | "html" }, { copy: string }];
   mention: [Place, MentionView];
   /** Without a choice, the correction is undone. */
   correct: [Place & { choice?: SenseChoice }, FileView];

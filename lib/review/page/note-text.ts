@@ -34,7 +34,7 @@ function run(text: string, passage: number, start: number, end: number): Text {
 function drawMark(
   text: string,
   passage: number,
-  { start, end, status, expansion }: Mark,
+  { start, end, status, expansion, gloss }: Mark,
   isReading: boolean,
 ): HTMLElement {
   const written = run(text, passage, start, end);
@@ -48,7 +48,7 @@ function drawMark(
     ariaLabel,
     title: meaning ?? "",
   });
-  if (isReading && isSure) fill(mark, expansion, "\u00a0", element("small", {}, written));
+  if (isReading && gloss) fill(mark, written, " ", element("small", {}, `[${gloss}]`));
   else fill(mark, written);
   marks.set(mark, { passage, start, end });
   return mark;

@@ -3,9 +3,10 @@ import type { AnnotatedPassage } from "../../documents/narrative/narrative.ts";
 import { OUTCOMES } from "../../documents/narrative/outcome.ts";
 import type { NoteFinding } from "../../documents/notes/enrich.ts";
 import { inFigures } from "../../io/limits.ts";
+import { type Content, html, type Markup } from "../../io/markup.ts";
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
 import { commonest, type Findings, type FormTally } from "./findings.ts";
-import { type Content, figures, html, type Markup, reportPage, table } from "./page.ts";
+import { figures, reportPage, table } from "./page.ts";
 
 const FORMS_LISTED = 25;
 const NOTES_OPEN = 3;

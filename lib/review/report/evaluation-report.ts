@@ -1,6 +1,7 @@
 // An evaluation as one page. It holds short forms, senses and counts, and none of their context.
 
 import { inFigures } from "../../io/limits.ts";
+import { html, type Markup } from "../../io/markup.ts";
 import type { Calibration } from "../../learning/evaluation/calibration.ts";
 import type { ClassifierEvaluation } from "../../learning/evaluation/evaluate-classifiers.ts";
 import type { ModelEvaluation } from "../../learning/evaluation/evaluate-model.ts";
@@ -12,7 +13,7 @@ import {
   modelParts,
   type Table,
 } from "../../learning/evaluation/tables.ts";
-import { figures, html, type Markup, reportPage, table } from "./page.ts";
+import { figures, reportPage, table } from "./page.ts";
 
 const TITLE = "Longhand evaluation";
 /** Rows beyond these are folded away. */

@@ -1,3 +1,4 @@
+import type { Attachment } from "@medplum/fhirtypes";
 import isEqual from "fast-deep-equal";
 import {
   accompaniedBy,
@@ -10,7 +11,8 @@ import {
 import { type FhirObject, listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
 import { isOwnExtension } from "../../documents/fhir/extensions.ts";
 import { isEnteredInError } from "../../documents/fhir/notes.ts";
-import type { EnrichOptions } from "../../documents/notes/enrich.ts";
+import type { EnrichOptions, NoteFinding } from "../../documents/notes/enrich.ts";
+import { copyOfPassages } from "../../documents/notes/note-copy.ts";
 import { digestOf } from "../../io/digest.ts";
 import { type ObjectStore, unchangedSince, WriteConflict } from "../../io/stores/object-store.ts";
 import { readRecord, recordText } from "../../io/stores/records.ts";
@@ -29,6 +31,9 @@ const DROPS_MARKS: NotKept = { cause: "The server drops a companion's identifier
 /** A server may add to these. */
 const OPEN_MEMBERS = new Set(["meta", "identifier"]);
 
+const EXTENTS = ["whole", "annotations", "marker"] as const;
+type Extent = (typeof EXTENTS)[number];
+
 interface Pointer {
   reference: string;
   /** A digest of the note's `meta.security` when the companion was made. */
@@ -36,6 +41,15 @@ interface Pointer {
 }
 
 const labelsOf = ({ meta }: FhirObject): string => digestOf(JSON.stringify(listOf(objectOf(meta).security)));
+
+/** Of what could be read. A note with no such text has no copy. */
+function readingCopies(finding: NoteFinding | undefined): Attachment[] {
+  const copy = copyOfPassages(finding?.narratives.flatMap(({ passages }) => passages) ?? [], "text");
+  if (copy.trim() === "") return [];
+  return [
+    { contentType: "text/plain; charset=utf-8", data: Buffer.from(copy).toString("base64"), title: "Reading copy" },
+  ];
+}
 
 /** Whether `held` has all that `wanted` has. */
 function holds(held: unknown, wanted: unknown, mayHaveMore: boolean = false): boolean {
@@ -87,19 +101,19 @@ export class Companion {
     this.#store = store;
   }
 
-  /** Writes the result, or the marker alone when the server finds that too large. */
+  /** Writes the result. Where the server finds that too large, the reading copy goes first, and then the annotations. */
   async keepCurrent(
     note: StoredResource,
     options: EnrichOptions,
   ): Promise<Exclude<WriteResult, "too-large"> | "unchanged"> {
-    for (const maxBytes of [options.maxBytes, 0]) {
-      const written = await this.#write(note, { ...options, maxBytes });
+    for (const extent of EXTENTS) {
+      const written = await this.#write(note, options, extent);
       if (written !== "too-large") return written;
     }
     return { cause: "The companion is past the server's limit for a write, even without annotations" };
   }
 
-  async #write(note: StoredResource, options: EnrichOptions): Promise<WriteResult | "unchanged"> {
+  async #write(note: StoredResource, options: EnrichOptions, extent: Extent): Promise<WriteResult | "unchanged"> {
     const resource = objectOf(note.resource);
     let held = await this.find(resource);
     const before = held ? withResultOf(resource, objectOf(held.resource)) : resource;
@@ -108,17 +122,23 @@ export class Companion {
       await this.remove(resource);
       held = await this.find(resource);
     }
-    // The note's own size does not count against its companion's.
-    const result = await enrichWhole(before, { ...options, maxBytes: options.maxBytes === 0 ? 0 : undefined });
+    const findings: NoteFinding[] = [];
+    const result = await enrichWhole(before, {
+      ...options,
+      // The note's own size does not count against its companion's.
+      maxBytes: extent === "marker" ? 0 : undefined,
+      onNote: (finding) => void findings.push(finding),
+    });
+    const copies = extent === "whole" ? readingCopies(findings[0]) : [];
     // A new model's name alone is not worth a new version.
     const enriched = result.notes.some(({ annotationsChanged }) => annotationsChanged) ? result.resource : before;
-    const wanted = this.#server.withRequiredMeta(companionOf(enriched, []));
+    const wanted = this.#server.withRequiredMeta(companionOf(enriched, copies));
     if (held && holds(held.resource, wanted)) {
       await dropTags(this.#server, held, wanted);
       return "unchanged";
     }
     const body = JSON.stringify({ ...wanted, id: held?.resource.id });
-    if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes) return "too-large";
+    if (extent !== "marker" && options.maxBytes && Buffer.byteLength(body) > options.maxBytes) return "too-large";
     try {
       if (held) await this.#server.update("PUT", held.reference, held.version, body);
       const written = held ? await readBack(this.#server, held.reference) : await this.#create(wanted, note);

@@ -188,3 +188,22 @@ test("strip removes it, on a server that guards no write too", async () => {
   expect((await backfill(services, { action: "strip" })).counts).toEqual({ found: 1, stripped: 1 });
   expect([await companions(), await keys("server/"), server.versions(NOTE).length]).toEqual([[], [], 1]);
 });
+
+const copiesOf = ({ content }) => content.slice(1).map(({ attachment }) => atob(attachment.data));
+
+test("a companion holds its note's reading copy, until the note is restricted", async () => {
+  const { server, announce, companions } = await stackOn();
+  await announce(NOTE);
+  expect((await companions()).map(copiesOf)).toEqual([[ON_ROOM_AIR.replace("RA", "RA [room air]")]]);
+  await server.save(noteOf(ON_ROOM_AIR, { securityLabel: [{ coding: [{ ...NORMAL, code: "R" }] }] }));
+  await announce(NOTE);
+  expect((await companions()).flatMap(copiesOf)).toEqual([]);
+});
+
+test("a companion that is too large with the reading copy keeps its annotations", async () => {
+  const { server, announce, companions } = await stackOn({}, { MAX_WRITE_BYTES: "5000" });
+  await server.save(noteOf(`${ON_ROOM_AIR} ${"She is feeling well. ".repeat(300)}`));
+  await announce(NOTE);
+  const [companion] = await companions();
+  expect([expansionsOf(companion), copiesOf(companion)]).toEqual([["room air"], []]);
+});

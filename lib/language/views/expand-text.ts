@@ -1,4 +1,4 @@
-import type { Abbreviation } from "./abbreviation.ts";
+import type { Abbreviation } from "../annotate/abbreviation.ts";
 
 /** The text with each resolved expansion in brackets after its abbreviation: "98% on RA [room air]". */
 export function expandText(text: string, abbreviations: readonly Abbreviation[]): string {
