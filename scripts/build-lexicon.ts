@@ -1,12 +1,14 @@
 // Brings models/lexicon.tsv and concepts.tsv up to date with the public tables. Rows whose source includes "model" are kept as they
 // are written; their credit and any missing CUI are filled in. All other rows are made afresh.
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { groupByKey, type LexiconEntry } from "../lib/language/lexicon/lexicon.ts";
 import { formatLexicon } from "../lib/language/lexicon/lexicon-file.ts";
 import { wordingKey } from "../lib/language/lexicon/wording.ts";
 import { isPlain } from "../lib/learning/training/draft-lexicon.ts";
 import { openCorpus } from "../lib/learning/training/starter/corpus.ts";
 import { readRecipe } from "../lib/learning/training/starter/recipe.ts";
+import { checkSenses } from "./lexicon/check-senses.ts";
 import { Concepts } from "./lexicon/concepts.ts";
 import { formatCorpusTerms } from "./lexicon/corpus-terms.ts";
 import { readInventories, readTerms } from "./lexicon/inventories.ts";
@@ -24,6 +26,10 @@ const inventories = readInventories(inventoryFolder);
 const rowsByKey = groupByKey(inventories);
 const terms = readTerms(inventoryFolder);
 const concepts = new Concepts(inventories, terms);
+// The terminology tables stand in the folder "codes" beside the inventories.
+checkSenses(await readFile("models/senses.tsv", "utf8"), join(inventoryFolder, "../codes"), (cui) =>
+  concepts.isInTables(cui),
+);
 const isReviewed = ({ sources }: LexiconEntry): boolean => sources.includes(MODEL_LABELLED);
 const decided = recipe.lexicon.filter((entry) => isReviewed(entry) && (entry.cui || entry.isCuiLess));
 const decidedByWording = new Map(decided.map((entry) => [wordingKey(entry.expansion), entry]));
