@@ -15,6 +15,12 @@ export function withConcepts(table: Int32Array, senses: readonly { expansion: st
   return packTable(concepts);
 }
 
+export function withoutConcepts(table: Int32Array, senses: readonly { expansion: string }[]): Int32Array {
+  const concepts = unpackTable(table);
+  for (const { expansion } of senses) concepts.delete(hashText(wordingKey(expansion)));
+  return packTable(concepts);
+}
+
 /** `wording` is a `wordingKey`. */
 export function conceptOf(table: Int32Array, wording: string): string | undefined {
   const number = lookUp(table, hashText(wording));

@@ -14,6 +14,8 @@ function readModelFile(path: string): Uint8Array {
   }
 }
 
+export const loadStarterModel = (): Model => parseModel(readModelFile(STARTER_MODEL_PATH), STARTER_MODEL_PATH);
+
 /** The bytes of a model in a file or at an `s3://bucket/key` address. */
 export async function readModelBytes(location: string): Promise<Uint8Array> {
   if (!location.startsWith("s3://")) return readModelFile(location);

@@ -20,6 +20,12 @@ export const LABEL = 64;
 /** It follows a space in some short form, as in `E. coli`. */
 export const CONTINUES_FORM = 128;
 
+/** One record for each term, found by the hash of its wording or CUI. `names` is compressed, as only tagging reads it. */
+export interface PackedTerminology extends StringTable {
+  index: Int32Array;
+  names: Uint8Array;
+}
+
 /** What is known of words, by id. It is fixed when the starter model is built; a site only appends words. */
 export interface WordSpace {
   vocabulary: Int32Array;
@@ -38,6 +44,8 @@ export interface WordSpace {
   alphabetical: Int32Array;
   /** From a heading's phrase hash to the id of the word that names its section. */
   headings: Int32Array;
+  /** Format 1 has none. */
+  terminology?: PackedTerminology;
   /** From the hash of an expansion's wording to the number of its CUI. */
   concepts: Int32Array;
 }
