@@ -46,7 +46,8 @@ export async function parsePatients(text: string, name: string): Promise<string[
   const header = rows.findIndex((row) => columnIn(row) >= 0);
   const ids = rows.flatMap((row, index) => {
     const cells = header < 0 ? row.filter(Boolean) : [row[columnIn(rows[header])]].filter(Boolean);
-    if (index <= header || cells.length === 0) return [];
+    // A spreadsheet may end in a row of sums.
+    if (index <= header || cells.length === 0 || /^(?:grand )?totals?$/i.test(cells[0])) return [];
     const place = `${name}, row ${index + 1}`;
     if (cells.length > 1) throw new InputError(`${place}: has several columns. Head the patients' column "patient"`);
     const id = idOf(cells[0]);

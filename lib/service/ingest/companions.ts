@@ -11,6 +11,7 @@ import {
 import { type FhirObject, listOf, objectOf, stringOf } from "../../documents/fhir/elements.ts";
 import { isOwnExtension } from "../../documents/fhir/extensions.ts";
 import { isEnteredInError } from "../../documents/fhir/notes.ts";
+import { OUT_OF_REACH } from "../../documents/narrative/outcome.ts";
 import type { EnrichOptions, NoteFinding } from "../../documents/notes/enrich.ts";
 import { copyOfPassages } from "../../documents/notes/note-copy.ts";
 import { digestOf } from "../../io/digest.ts";
@@ -21,6 +22,7 @@ import { readMatches, SearchRefused } from "../server/search-page.ts";
 import { isRefusal } from "../server/server-error.ts";
 import { readBack } from "../server/synthetic-note.ts";
 import { companionKey, JOURNAL } from "../stack/layout.ts";
+import { openPartOf } from "./note-removal.ts";
 import { enrichWhole } from "./reading.ts";
 import type { NotKept, WriteResult } from "./write-back.ts";
 
@@ -42,8 +44,18 @@ interface Pointer {
 
 const labelsOf = ({ meta }: FhirObject): string => digestOf(JSON.stringify(listOf(objectOf(meta).security)));
 
-/** Of what could be read. A note with no such text has no copy. */
-function readingCopies(finding: NoteFinding | undefined): Attachment[] {
+/** AllowRestricted lets such text be annotated. It is not copied, as the label of a section or a Binary would not follow it. */
+async function holdsRestrictedText(note: FhirObject, options: EnrichOptions): Promise<boolean> {
+  return (
+    options.allowRestricted === true && (await openPartOf(note, { ...options, allowRestricted: false })) !== undefined
+  );
+}
+
+/** Of what could be read. While an attachment cannot be fetched, an `earlier` copy of the same texts stays. */
+function readingCopies(finding: NoteFinding | undefined, earlier: FhirObject[]): Attachment[] {
+  if (earlier.length > 0 && finding?.narratives.some(({ outcome }) => OUT_OF_REACH.has(outcome))) {
+    return earlier.map(({ attachment }) => objectOf(attachment));
+  }
   const copy = copyOfPassages(finding?.narratives.flatMap(({ passages }) => passages) ?? [], "text");
   if (copy.trim() === "") return [];
   return [
@@ -117,6 +129,7 @@ export class Companion {
     const resource = objectOf(note.resource);
     let held = await this.find(resource);
     const before = held ? withResultOf(resource, objectOf(held.resource)) : resource;
+    const earlier = listOf(objectOf(held?.resource).content).slice(1);
     // An update cannot take a label away on every server, so other labels mean a new companion.
     if (held && this.#pointer?.value.labels !== labelsOf(resource)) {
       await this.remove(resource);
@@ -129,9 +142,11 @@ export class Companion {
       maxBytes: extent === "marker" ? 0 : undefined,
       onNote: (finding) => void findings.push(finding),
     });
-    const copies = extent === "whole" ? readingCopies(findings[0]) : [];
     // A new model's name alone is not worth a new version.
-    const enriched = result.notes.some(({ annotationsChanged }) => annotationsChanged) ? result.resource : before;
+    const isSame = !result.notes.some(({ annotationsChanged }) => annotationsChanged);
+    const enriched = isSame ? before : result.resource;
+    const hasCopy = extent === "whole" && !(await holdsRestrictedText(resource, options));
+    const copies = hasCopy ? readingCopies(findings[0], isSame ? earlier : []) : [];
     const wanted = this.#server.withRequiredMeta(companionOf(enriched, copies));
     if (held && holds(held.resource, wanted)) {
       await dropTags(this.#server, held, wanted);

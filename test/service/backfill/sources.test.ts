@@ -96,7 +96,7 @@ test.each([
   "https://example.org/fhir/Patient/a\rb.1\r",
   'id,Patient\n7,"Patient/a"\n,\n8,b.1\n',
   "Our cohort\n\nname;FHIR ID\nx;a\ny;b.1\n",
-  "patient_id\tward\na\t3\nb.1\t4",
+  "patient_id\tward\na\t3\nb.1\t4\nTotal\t7",
 ])("the list %j names two patients", async (text) => {
   expect(await parsePatients(text, "list")).toEqual(["a", "b.1"]);
 });

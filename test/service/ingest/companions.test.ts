@@ -5,7 +5,7 @@ import { noteMessage } from "../../../lib/service/stack/jobs.ts";
 import { backfill } from "../../support/backfill.ts";
 import { localStack } from "../../support/local-stack.ts";
 import { AWKWARD, DEMANDED_META, OWNER } from "../../support/quirks.ts";
-import { expansionsOf, narrativesOf, ON_ROOM_AIR, textNote } from "../../support/server-notes.ts";
+import { base64, expansionsOf, narrativesOf, ON_ROOM_AIR, textNote } from "../../support/server-notes.ts";
 import { faultsOf } from "../../support/validation.ts";
 
 const NOTE = "DocumentReference/a";
@@ -206,4 +206,27 @@ test("a companion that is too large with the reading copy keeps its annotations"
   await announce(NOTE);
   const [companion] = await companions();
   expect([expansionsOf(companion), copiesOf(companion)]).toEqual([["room air"], []]);
+});
+
+async function stackWithBinary(members = {}, settings = {}) {
+  const stack = await stackOn({}, settings);
+  const binary = { resourceType: "Binary", id: "b", contentType: "text/plain", data: base64(ON_ROOM_AIR) };
+  await stack.server.save({ ...binary, ...members });
+  await stack.server.save(noteOf("", { content: [{ attachment: { contentType: "text/plain", url: "Binary/b" } }] }));
+  await stack.announce(NOTE);
+  return stack;
+}
+
+test("a restricted Binary that may be annotated is not copied into a companion that lacks its label", async () => {
+  const meta = { security: [{ ...NORMAL, code: "R" }] };
+  const [companion] = await (await stackWithBinary({ meta }, { ALLOW_RESTRICTED: "true" })).companions();
+  expect([expansionsOf(companion), copiesOf(companion)]).toEqual([["room air"], []]);
+});
+
+test("a companion keeps its annotations and its copy while the attachment cannot be fetched", async () => {
+  const { server, announce, companions } = await stackWithBinary();
+  const before = await companions();
+  expect(before.flatMap(copiesOf)).toHaveLength(1);
+  server.fault = ({ path }) => (path === "Binary/b" ? { status: 403 } : undefined);
+  expect([await announce(NOTE, 4), await companions()]).toEqual(["NotesUnchanged", before]);
 });
