@@ -64,16 +64,22 @@ const bundled = await bundle({
   banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
 replaceFile(packageFile("dist/package.json"), '{ "type": "commonjs" }\n');
-replaceFile(packageFile("dist/BUNDLED-LICENSES"), Array.from(bundled, licenceOf).join("\n"));
 
-await bundle({
-  absWorkingDir: packageFile("lib/review/page"),
-  entryPoints: { index: "index.html", icon: "icon.svg", script: "main.ts", styles: "page.css" },
+const PAGE = "lib/review/page";
+const inPage = await bundle({
+  absWorkingDir: packageFile(""),
+  entryPoints: {
+    index: `${PAGE}/index.html`,
+    icon: `${PAGE}/icon.svg`,
+    script: `${PAGE}/main.tsx`,
+    styles: `${PAGE}/styles/page.css`,
+  },
   loader: { ".html": "copy", ".svg": "copy" },
   outdir: packageFile("dist/page"),
   format: "esm",
   target: "es2023",
 });
+replaceFile(packageFile("dist/BUNDLED-LICENSES"), Array.from(bundled.union(inPage), licenceOf).join("\n"));
 
 const tsc = packageFile("node_modules/typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", packageFile("tsconfig.types.json")], { stdio: "inherit" });

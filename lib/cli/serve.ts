@@ -47,7 +47,7 @@ export function define(command: Command): void {
     .description("run the whole stack and the review page on this machine")
     .option("--port <number>", "the port on 127.0.0.1; 0 takes a free one", parsePort, 8722)
     .option("--data <folder>", "the folder that takes the place of the buckets and the queue", ".longhand")
-    .option("--notes <path...>", "the notes that an audit draws from (default: the samples)")
+    .option("--notes <path...>", "the notes that the worklist and audits read (default: the samples)")
     .action(serve);
   withExamples(withStackOptions(command), [
     "longhand serve",

@@ -1,14 +1,22 @@
 import { InputError } from "../io/input-error.ts";
+import { findKey } from "../language/lexicon/form-trie.ts";
+import { CUI } from "../language/lexicon/importers/entry.ts";
 import { PLAIN_WORD } from "../language/lexicon/lexicon.ts";
+import { findSense, type KnownSense } from "../language/lexicon/same-sense.ts";
+import { shortFormKey, singularOf } from "../language/lexicon/short-form.ts";
+import { type Model, readFormRecord, type SenseRecord } from "../language/model/model.ts";
+import { ABSENT } from "../language/text/int-table.ts";
 import type { Span } from "../language/text/span.ts";
+import { Tokens } from "../language/text/tokens.ts";
 import type { LabelledSample } from "../learning/training/labelled-samples.ts";
-import { interpretSense } from "../learning/training/sense-labels.ts";
+
+export const LONGEST_SHORT_FORM = 40;
 
 /** Most notes are kept whole. Of a longer one, this many characters are kept around the mention. */
 const EXCERPT_LENGTH = 8000;
 
 /** A mention in enough of its note to learn from. */
-export type Excerpt = Omit<LabelledSample, "sense" | "cuis" | "wordings">;
+export type Excerpt = Omit<LabelledSample, keyof Label | "wordings">;
 
 export type Setting = Pick<LabelledSample, "text" | "section" | "documentType" | "patient">;
 
@@ -30,12 +38,34 @@ export function excerptOf({ text, section, documentType, patient }: Setting, { s
   };
 }
 
-/** What a person chose or typed, worded as retraining will read it. */
-export function labelOf(sense: string, cui: string | undefined): Pick<LabelledSample, "sense" | "cuis"> {
-  const label = interpretSense(sense);
-  if (label.kind === "skip") throw new InputError("Type what the abbreviation stands for");
-  if (label.kind === "not-an-abbreviation") return { sense: PLAIN_WORD };
-  const code = cui?.trim().toUpperCase();
-  if (code && !/^C\d{7}$/.test(code)) throw new InputError("A CUI is the letter C and seven digits");
-  return code ? { sense: label.wording, cuis: [code] } : { sense: label.wording };
+/** What a person says that a mention means. It is taken as written, with none of CASI's conventions. */
+export type Label = Pick<LabelledSample, "sense" | "cuis" | "verbatim">;
+
+/** The senses that a model lists for a form as it is written. */
+export function sensesListed(model: Model, written: string): SenseRecord[] {
+  const index = [written, singularOf(written)]
+    .map((form) => findKey(model, shortFormKey(form)))
+    .find((n) => n !== ABSENT);
+  const senses = index === undefined ? [] : readFormRecord(model, index).senses;
+  return senses.filter(({ expansion }) => expansion !== PLAIN_WORD);
+}
+
+/**
+ * A typed meaning that is one of the form's listed senses takes that sense's wording and CUI, so that an audit, the
+ * gate and a search by concept all see one sense. A CUI that was typed is kept.
+ */
+export function meaningOf(model: Model, shortForm: string, typed: string, typedCui?: string): KnownSense {
+  const wording = typed.trim().replace(/\s+/g, " ");
+  if (wording === "") throw new InputError("Type what the abbreviation stands for");
+  const cui = typedCui?.trim().toUpperCase() || undefined;
+  if (cui && !CUI.test(cui)) throw new InputError("A CUI is the letter C and seven digits");
+  const senses = sensesListed(model, shortForm);
+  const listed = senses[findSense(senses, [wording], cui, new Tokens(model.vocabulary))];
+  return { expansion: listed?.expansion ?? wording, cui: cui ?? listed?.cui };
+}
+
+export function labelOf(model: Model, shortForm: string, { sense, cui }: { sense: string; cui?: string }): Label {
+  if (/^\s*(?:\(word\)|not an abbreviation)\s*$/i.test(sense)) return { sense: PLAIN_WORD };
+  const meaning = meaningOf(model, shortForm, sense, cui);
+  return { sense: meaning.expansion, ...(meaning.cui && { cuis: [meaning.cui] }), verbatim: true };
 }

@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { BIN } from "../support/command.ts";
@@ -15,8 +16,12 @@ beforeAll(async () => {
 afterAll(() => browser.close());
 
 /** The page of a fresh `longhand serve`. The test fails on a script error, a policy violation or a request elsewhere. */
-export async function openPage(options: BrowserContextOptions = {}) {
-  const command = [BIN, "serve", "--port", "0", "--data", scratchFolder()];
+export async function openPage({
+  notes,
+  data = scratchFolder(),
+  ...options
+}: BrowserContextOptions & { notes?: string; data?: string } = {}) {
+  const command = [BIN, "serve", "--port", "0", "--data", data, ...(notes ? ["--notes", notes] : [])];
   const server = spawn(process.execPath, command, { stdio: ["ignore", "pipe", "inherit"] });
   onTestFinished(() => void server.kill());
   const [url] = /http:\S+/.exec(String(await once(server.stdout, "data")));
@@ -40,5 +45,20 @@ export async function openPage(options: BrowserContextOptions = {}) {
   }
   /** The accessible name of what has the focus. */
   const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
-  return { page, button, paste, focused };
+  const go = (screen: string) => page.getByRole("navigation").getByRole("link", { name: screen }).click();
+  const choose = (name: string, mimeType: string, content: string | Buffer) =>
+    page.locator("#file").setInputFiles({ name, mimeType, buffer: Buffer.from(content) });
+  /** What pressing a button downloads. */
+  async function saved(name: string) {
+    const [download] = await Promise.all([page.waitForEvent("download"), button(name).click()]);
+    return readFileSync(await download.path(), "utf8");
+  }
+  /** Keeps back the next request of a kind, until the returned function is called. */
+  async function hold(call: string) {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    await page.route(`**/review/${call}*`, (route) => promise.then(() => route.continue()), { times: 1 });
+    return resolve;
+  }
+  const textOf = (selector: string) => expect.poll(() => page.locator(selector).innerText());
+  return { page, data, button, paste, focused, go, choose, saved, hold, textOf };
 }

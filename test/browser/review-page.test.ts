@@ -1,39 +1,36 @@
-import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { expansionsOf, ON_ROOM_AIR, textNote } from "../support/server-notes.ts";
 import { openPage } from "./browser.ts";
 
 it("keeps a corrected sense through retraining, in every view", async () => {
-  const { page, button, paste } = await openPage();
+  const { page, button, paste, go, saved } = await openPage();
   const note = `${ON_ROOM_AIR}\nThe RA went through the study's consent form.`;
   await paste(note);
   const starter = await page.locator("#model").textContent();
   await button("RA, room air, resolved").first().click();
-  await expect.poll(() => page.locator("#inspector").innerText()).toMatch(/room air\s+CUI C\d{7}.*Deciding words/s);
+  await expect
+    .poll(() => page.locator("#inspector").innerText())
+    .toMatch(/room air\s+CUI C\d{7}.*these words most of all/s);
   await button(/^RA, /).last().click();
   await page.locator("#inspector:not([inert])").waitFor();
   await page.getByLabel("Another meaning").fill("research assistant");
   await button("Save").click();
   await button("RA, research assistant, corrected").waitFor();
 
-  await button("Retrain").click();
-  await page.getByRole("heading", { name: "The gate passed the new model" }).waitFor({ timeout: 90_000 });
+  await go("Retrain");
+  await button("Retrain now").click();
+  await page.getByRole("heading", { name: "The new model is live" }).waitFor({ timeout: 90_000 });
   await expect.poll(() => page.locator("#model").textContent()).not.toBe(starter);
   await page.reload();
-  await paste(note);
+  await page.getByRole("heading", { name: "The new model is live" }).waitFor();
+  await go("Review");
   await button("RA, research assistant, corrected").waitFor();
   await page.getByText("Reading", { exact: true }).click();
   expect(await page.locator("#note").innerText()).toMatch(/The RA \[research assistant\]/);
   await page.getByText("FHIR", { exact: true }).click();
   await page.getByLabel("FHIR output").getByText("research assistant").waitFor();
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByText("Download", { exact: true }).click(),
-  ]);
-  expect(expansionsOf(JSON.parse(readFileSync(await download.path(), "utf8")))).toEqual([
-    "room air",
-    "research assistant",
-  ]);
+  const enriched = await saved("Download");
+  expect(expansionsOf(JSON.parse(enriched))).toEqual(["room air", "research assistant"]);
 });
 
 it("shows markup in a note, a sense and a file's name as text, and runs none of it", async () => {
@@ -123,19 +120,4 @@ it("says what is wrong with bad input, and keeps what was pasted", async () => {
   await button("Annotate").click();
   await expect.poll(() => page.getByRole("alert").textContent()).toContain("JSON");
   expect(await page.getByRole("textbox", { name: "Note" }).inputValue()).toBe('{"resourceType": ');
-});
-
-it("audits a sample, resumes after a reload and reports an interval", async () => {
-  const { page, button } = await openPage();
-  await page.getByRole("link", { name: "Audit" }).click();
-  await page.getByLabel("Mentions", { exact: true }).fill("3");
-  await button("Draw a sample").click();
-  await button("Not an abbreviation").click();
-  await page.getByText("Mention 2 of 3").waitFor();
-  await page.reload();
-  await button("Cannot tell").click();
-  await page.getByText("Mention 3 of 3").waitFor();
-  await button("Not an abbreviation").click();
-  await page.getByText("The audit is complete").waitFor();
-  expect(await page.locator("#audit-score").innerText()).toContain("0 of 2 right · 95% interval 0.0% to 65.8%");
 });

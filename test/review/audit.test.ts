@@ -55,7 +55,7 @@ describe("an audit", () => {
   it("counts unknown mentions and marked words as wrong, and leaves out what nobody could tell", async () => {
     const { audits, id } = await begin();
     const labels = [{ sense: "Letter A" }, { sense: "bee" }, { sense: "(word)" }, { sense: "day" }, null];
-    await Promise.all(labels.map((label, item) => audits.label(id, item, label)));
+    await Promise.all(labels.map((label, item) => audits.label(id, item, () => label)));
     expect(scoreAudit(await audits.latest())).toMatchObject({
       all: { right: 1, of: 4 },
       resolved: { right: 1, of: 3 },
@@ -64,8 +64,8 @@ describe("an audit", () => {
 
   it("keeps one label for an item, where retraining reads it, flagged for the gate", async () => {
     const { store, audits, id } = await begin();
-    await audits.label(id, 1, { sense: "wasp" });
-    await audits.label(id, 1, { sense: "bee" });
+    await audits.label(id, 1, () => ({ sense: "wasp" }));
+    await audits.label(id, 1, () => ({ sense: "bee" }));
     const samples = [];
     for await (const { key } of store.list("training/")) {
       for await (const sample of readLabelledSamples(store.address(key))) samples.push(sample);
@@ -75,7 +75,7 @@ describe("an audit", () => {
 
   it("refuses an item or an audit that does not exist", async () => {
     const { audits, id } = await begin();
-    await expect(audits.label(id, 6, null)).rejects.toThrow("no such item");
-    await expect(audits.label("../other", 0, null)).rejects.toThrow("no such audit");
+    await expect(audits.label(id, 6, () => null)).rejects.toThrow("no such item");
+    await expect(audits.label("../other", 0, () => null)).rejects.toThrow("no such audit");
   });
 });

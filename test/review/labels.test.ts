@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { excerptOf, labelOf } from "../../lib/review/labels.ts";
+import { loadModel } from "../../lib/language/model/load.ts";
+import { excerptOf, labelOf, sensesListed } from "../../lib/review/labels.ts";
 
 it("keeps whole words around the mention, and no more than an excerpt of a long note", async () => {
   const counts = fc.integer({ min: 0, max: 2000 });
@@ -15,12 +16,24 @@ it("keeps whole words around the mention, and no more than an excerpt of a long 
   await fc.assert(property, { seed: 1 });
 });
 
-it("tidies a typed sense and CUI", () => {
-  expect(labelOf("  room   air ", " c0000001 ")).toEqual({ sense: "room air", cuis: ["C0000001"] });
-  expect(labelOf("Not an abbreviation", "")).toEqual({ sense: "(word)" });
+const model = await loadModel();
+const label = (sense: string, cui?: string) => labelOf(model, "RA", { sense, cui });
+
+it("tidies a typed sense and CUI, and otherwise keeps it as it was typed", () => {
+  expect(label("  waist:hip   (adult) ", " c0000001 ")).toEqual({
+    sense: "waist:hip (adult)",
+    cuis: ["C0000001"],
+    verbatim: true,
+  });
+  expect(label("Not an abbreviation", "")).toEqual({ sense: "(word)" });
+});
+
+it("gives a listed sense its listed wording and CUI", () => {
+  const { cui } = sensesListed(model, "RA").find(({ expansion }) => expansion === "rheumatoid arthritis");
+  expect(label("Arthritis, Rheumatoid")).toMatchObject({ sense: "rheumatoid arthritis", cuis: [cui] });
 });
 
 it("refuses an empty sense and a malformed CUI", () => {
-  expect(() => labelOf(" ", undefined)).toThrow("Type what");
-  expect(() => labelOf("room air", "12345")).toThrow("seven digits");
+  expect(() => label(" ")).toThrow("Type what");
+  expect(() => label("room air", "12345")).toThrow("seven digits");
 });

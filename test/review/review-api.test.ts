@@ -140,12 +140,16 @@ it("audits a folder's notes with the model's own answers, and says what it could
   const { call, open } = await serve({ notes: [folder] });
   await call("correct", { ...placeOf(await open(ON_ROOM_AIR), "RA"), choice: ATRIUM });
   expect(await call("audit")).toBeNull();
-  const { id: audit, population, unread, item } = await call("draw", { size: 10 });
-  expect([population, unread, item.senses[0].expansion]).toEqual([2, [expect.stringContaining("c.json")], "room air"]);
+  const { id: audit, population, coverage, item } = await call("draw", { size: 10 });
+  expect([population, coverage.causes, item.senses[0].expansion]).toEqual([
+    2,
+    [expect.stringContaining("c.json")],
+    "room air",
+  ]);
   expect((await call("label", { audit, index: 0, choice: { sense: "room air" } })).item.index).toBe(1);
   await call("label", { audit, index: 1, choice: ATRIUM });
   const done = await call("audit");
-  expect([done.item, done.labelled, done.resolved]).toEqual([
+  expect([done.item, done.labelled, done.score.resolved]).toEqual([
     undefined,
     2,
     expect.objectContaining({ right: 1, of: 2 }),
@@ -156,18 +160,18 @@ it("retrains on corrections, serves the new model at once, and forgets one that 
   const { open, call, enrich, data } = await serve();
   const { model: starter } = await call("stack");
   const place = placeOf(await open("Referred to the ZQXV for review."), "ZQXV");
-  await call("correct", { ...place, choice: { sense: "valve clinic" } });
+  await call("correct", { ...place, choice: { sense: "valve:hub (adult) clinic" } });
   const { verdict, candidateVersion } = await call("retrain");
   expect([verdict, (await call("stack")).model]).toEqual(["promoted", candidateVersion]);
   expect(candidateVersion).not.toBe(starter);
   const another = "Seen in the ZQXV for review today.";
-  expect(marksOf(await open(another))).toEqual([["ZQXV", expect.any(String), "valve clinic"]]);
+  expect(marksOf(await open(another))).toEqual([["ZQXV", expect.any(String), "valve:hub (adult) clinic"]]);
   const onThatModel = await serve({ model: join(data, "models/versions", `${candidateVersion}.lhm`) });
   expect((await onThatModel.call("stack")).model).toBe(candidateVersion);
 
   await call("correct", place);
   expect((await call("retrain")).verdict).toBe("promoted");
-  expect(JSON.stringify(await enrich(textNote("1", another)))).not.toContain("valve clinic");
+  expect(JSON.stringify(await enrich(textNote("1", another)))).not.toContain("valve:hub");
 });
 
 it("checks a retrained model on audit labels, and does not teach it from them", async () => {

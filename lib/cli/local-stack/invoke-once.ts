@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openBytes } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
 import { FolderStore } from "../../io/stores/folder-store.ts";
-import { sampleFiles } from "../../review/api/samples.ts";
+import { sampleFiles } from "../../review/notes/samples.ts";
 import type { Environment } from "../../service/stack/config.ts";
 import type { Queue } from "../../service/stack/jobs.ts";
 import { INBOX, TRAINING } from "../../service/stack/layout.ts";

@@ -9,13 +9,15 @@ import type { SiteRule } from "./site-rule.ts";
 
 type Column = "action" | keyof typeof ENTRY_HEADINGS;
 
-const LAYOUT: TableLayout<Column> = {
+export const RULES_LAYOUT: TableLayout<Column> = {
   headings: { action: ["action", "rule"], ...ENTRY_HEADINGS },
   required: ["action", "abbreviation"],
 };
 
+export const actionOf = (written: string): string => written.toLowerCase().replace(/^never[ _-]?/, "never-");
+
 function ruleOf(row: Row<Column>): SiteRule {
-  const action = row.cells.action.toLowerCase().replace(/^never[ _-]?/, "never-");
+  const action = actionOf(row.cells.action);
   if (action === "pin") return { action, ...entryOf(row) };
   if (action === "forbid") {
     const { abbreviation, expansion } = entryOf(row);
@@ -32,7 +34,7 @@ function ruleOf(row: Row<Column>): SiteRule {
 export async function parseSiteRules(source: ByteSource, name: string): Promise<SiteRule[]> {
   const rules: SiteRule[] = [];
   const pinned = new Map<string, string>();
-  for await (const row of readTable(utf8Chunks(source, name), name, LAYOUT)) {
+  for await (const row of readTable(utf8Chunks(source, name), name, RULES_LAYOUT)) {
     const rule = ruleOf(row);
     if (rule.action === "pin") {
       const key = shortFormKey(rule.abbreviation);

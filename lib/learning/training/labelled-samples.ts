@@ -22,6 +22,8 @@ export interface LabelledSample extends Setting {
   shortForm: string;
   /** As the labeller wrote it: see `interpretSense`. */
   sense: string;
+  /** The sense is a wording as it stands, such as `waist:hip`. */
+  verbatim?: boolean;
   text: string;
   start: number;
   end: number;
@@ -66,7 +68,7 @@ const Name = v.optional(v.union([Absent, v.pipe(v.union([v.string(), v.number()]
 const Flag = v.optional(v.union([Absent, v.boolean()]));
 const SETTING = { text: v.string(), section: Name, documentType: Name, patient: Name, audit: Flag };
 const PLACE = { start: Offset, end: Offset, cuis: v.optional(v.union([Absent, Cuis])) };
-const Sample = v.object({ shortForm: Wording, sense: Wording, ...SETTING, ...PLACE });
+const Sample = v.object({ shortForm: Wording, sense: Wording, verbatim: Flag, ...SETTING, ...PLACE });
 const Span = v.object({
   ...PLACE,
   text: v.optional(v.string()),

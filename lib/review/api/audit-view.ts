@@ -1,14 +1,21 @@
-import { type Audit, scoreAudit } from "../audits/audit.ts";
+import { type Audit, countsOf, dateOf, scoreAudit } from "../audits/audit.ts";
 import { sensesOf } from "./open-file.ts";
-import type { AuditView } from "./views.ts";
+import type { AuditSummary, AuditView } from "./views.ts";
+
+/** It has no score until every item has a label, since a running score would sway the clinician. */
+export function auditSummary(audit: Audit): AuditSummary {
+  const { id, model, population, setting } = audit;
+  const counts = countsOf(audit);
+  const score = counts.labelled === counts.size ? scoreAudit(audit) : undefined;
+  return { id, date: dateOf(id), model, population, coverage: setting?.coverage, ...counts, score };
+}
 
 /** Shows the item that is asked for, or else the first that has no label. */
 export function auditView(audit: Audit, wanted?: number): AuditView {
-  const { id, model, population, items, labels } = audit;
+  const { items, labels } = audit;
   // The page counts and moves among the items that are left, and names an item by the number that it was drawn as.
   const left = items.flatMap((item, index) => (item ? [index] : []));
-  const labelled = left.filter((index) => labels[index] !== undefined).length;
-  const view: AuditView = { id, model, population, size: left.length, labelled, ...scoreAudit(audit) };
+  const view: AuditView = auditSummary(audit);
   const position = wanted ?? left.findIndex((index) => labels[index] === undefined);
   const index = left[position];
   if (!items[index]) return view;

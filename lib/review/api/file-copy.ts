@@ -13,12 +13,12 @@ export function withGlosses(text: string, marks: Mark[]): Mark[] {
 }
 
 export function copyOfFile({ passages }: FileView, format: CopyFormat): string {
-  const notes = [...Map.groupBy(passages, ({ note }) => note)].map(([note, own]) => {
+  const notes = [...Map.groupBy(passages, ({ noteNumber }) => noteNumber).values()].map((own) => {
     const copy = copyOfPassages(
       own.map((passage) => ({ ...passage, mentions: mentionsOf(passage.marks) })),
       format,
     );
-    return format === "html" ? copyHeading(note) + copy : copy;
+    return format === "html" ? copyHeading(own[0].note) + copy : copy;
   });
   return (format === "html" ? COPY_PAGE_START : "") + notes.join("\n\n");
 }

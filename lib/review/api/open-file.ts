@@ -1,34 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { storedEntries } from "../../documents/fhir/stored.ts";
 import type { ReadOptions } from "../../documents/narrative/format.ts";
-import { type Narrative, type Passage, placeInNarrative, placeInPassage } from "../../documents/narrative/narrative.ts";
-import { carriedCorrections } from "../../documents/notes/corrections.ts";
+import { placeInNarrative } from "../../documents/narrative/narrative.ts";
 import type { FileNote } from "../../documents/notes/note-file.ts";
 import { problemWith, readNoteFile } from "../../documents/notes/note-file.ts";
 import { asDocumentReference, asFhirFile } from "../../documents/notes/note-format.ts";
-import { digestOf } from "../../io/digest.ts";
 import { InputError } from "../../io/input-error.ts";
-import type { Abbreviation, Annotator, CorrectedSpan } from "../../language/annotate/abbreviation.ts";
+import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { overlaps, type Span } from "../../language/text/span.ts";
 import type { Services } from "../../service/stack/services.ts";
-import { excerptOf, labelOf } from "../labels.ts";
+import { SiteFiles } from "../decisions/site-files.ts";
+import { formKeyOf } from "../decisions/site-reading.ts";
+import { excerptOf, LONGEST_SHORT_FORM, labelOf, sensesListed } from "../labels.ts";
+import { correctionsIn, type NotePassage, passagesOfNote } from "../notes/passages.ts";
+import { liveModelOf } from "../site.ts";
 import { withGlosses } from "./file-copy.ts";
-import type { FileView, Mark, MentionView, Place, SenseChoice, SenseView } from "./views.ts";
-
-const LONGEST_SHORT_FORM = 40;
-
-/** A passage as a person reviews it, with the narrative that its corrections are kept under. */
-interface NotePassage extends Passage {
-  /** Which of the file's notes it belongs to. */
-  note: string;
-  documentType?: string;
-  patient: string;
-  narrative: Narrative;
-  digest: string;
-  /** The narrative's corrections that the file itself holds. */
-  carried: CorrectedSpan[];
-}
+import type { FileView, Mark, MentionView, PassageView, Place, SenseChoice, SenseView } from "./views.ts";
 
 export function sensesOf(mention: Abbreviation | undefined): SenseView[] {
   if (mention?.expansion === undefined) return [];
@@ -36,21 +23,18 @@ export function sensesOf(mention: Abbreviation | undefined): SenseView[] {
   return [{ expansion, cui, confidence }, ...alternatives];
 }
 
-/** The senses of a form that the model took for a plain word, asked for where it must be an abbreviation. */
-function listedSenses(annotator: Annotator, form: string): SenseView[] {
-  const mentions = annotator.annotate(`with ${form.toUpperCase()} today`, { alternatives: "all" });
-  return sensesOf(mentions.find(({ text }) => text === form.toUpperCase())).map(({ expansion, cui }) => ({
-    expansion,
-    cui,
-  }));
+/** Why a file that is one note was not read, in the file's own terms and not those of the resource that wraps it. */
+async function ownProblems(bytes: Uint8Array, name: string, options: ReadOptions): Promise<string[]> {
+  const problems: string[] = [];
+  const onProblem = ({ message }: { message: string }): void => void problems.push(message);
+  for await (const note of readNoteFile([bytes], name, { ...options, onProblem })) problems.push(...problemsOf(note));
+  return problems;
 }
 
-/** With offsets in the passage. */
-async function correctionsIn(passage: NotePassage, services: Services): Promise<CorrectedSpan[]> {
-  return (await (await services.corrections()).of(passage.digest, passage.carried)).flatMap((correction) => {
-    const span = placeInPassage(passage, correction);
-    return span ? { ...correction, ...span } : [];
-  });
+function problemsOf(note: FileNote): string[] {
+  return note.narratives.flatMap((narrative) =>
+    narrative.outcome === "read" ? [] : problemWith(note, narrative).message,
+  );
 }
 
 /** Objects with a `text` are no FHIR, so each is enriched as a DocumentReference. */
@@ -66,7 +50,7 @@ export class OpenFile {
   readonly name: string;
   fhir: Buffer;
   readonly #passages: NotePassage[] = [];
-  readonly #problems: string[] = [];
+  #problems: string[] = [];
   #annotated: { by: Annotator; mentions: Abbreviation[][] } | undefined;
 
   private constructor(name: string, fhir: Buffer) {
@@ -78,38 +62,20 @@ export class OpenFile {
     const file = new OpenFile(name, await asFhirFile(bytes, name));
     const onProblem = ({ message }: { message: string }): void => void file.#problems.push(message);
     const notes = await Array.fromAsync(readNoteFile([file.fhir], name, { ...options, onProblem }));
-    for (const note of notes) file.#add(note);
+    for (const [number, note] of notes.entries()) {
+      for (const passage of passagesOfNote(note, number)) file.#passages.push(passage);
+      file.#problems.push(...problemsOf(note));
+    }
+    if (file.#passages.length === 0) file.#problems = await ownProblems(bytes, name, options);
     if (notes.some(({ resource }) => !resource)) file.fhir = Buffer.from(notes.flatMap(asFhirLines).join(""));
     if (file.#passages.length + file.#problems.length > 0) return file;
     throw new InputError(`${name}: holds no DocumentReference, Composition or DiagnosticReport with text`);
   }
 
   async view(services: Services): Promise<FileView> {
-    const annotator = await services.annotator();
-    const mentions = this.#mentions(annotator);
-    const passages: FileView["passages"] = [];
-    for (const [index, passage] of this.#passages.entries()) {
-      const corrected = await correctionsIn(passage, services);
-      const marks = mentions[index]
-        .filter((mention) => !corrected.some((correction) => overlaps(correction, mention)))
-        .map(({ start, end, status, expansion, errorProne }): Mark => ({ start, end, status, expansion, errorProne }));
-      for (const { start, end, expansion } of corrected) {
-        const errorProne = mentions[index].find((one) => one.errorProne && overlaps(one, { start, end }))?.errorProne;
-        marks.push({ start, end, status: expansion === undefined ? "word" : "corrected", expansion, errorProne });
-      }
-      const { note, documentType, section, text } = passage;
-      passages.push({
-        note,
-        documentType,
-        section,
-        text,
-        marks: withGlosses(
-          text,
-          marks.sort((a, b) => a.start - b.start),
-        ),
-      });
-    }
-    return { id: this.id, name: this.name, model: annotator.modelVersion, passages, problems: this.#problems };
+    const passages = await Array.fromAsync(this.#passages.keys(), (index) => this.#passageView(index, services));
+    const model = (await services.annotator()).modelVersion;
+    return { id: this.id, name: this.name, model, passages, problems: this.#problems };
   }
 
   async mention(services: Services, place: Place): Promise<MentionView> {
@@ -117,16 +83,23 @@ export class OpenFile {
     const passage = this.#passageAt(place);
     const isHere = ({ start, end }: Span): boolean => start === place.start && end === place.end;
     const mention = this.#mentions(annotator)[place.passage].find(isHere);
-    const correction = (await correctionsIn(passage, services)).find(isHere);
+    const correction = (await correctionsIn(passage, await services.corrections())).find(isHere);
     const { shortForm, text, start, section, documentType } = excerptOf(passage, place);
     // Evidence costs ten times the annotation, so it is sought only near the mention that is asked about.
     const explained =
       mention &&
       annotator.annotate(text, { section, documentType, evidence: true }).find((near) => near.start === start);
+    const listed = sensesListed(await liveModelOf(services), shortForm).map(({ expansion, cui }) => ({
+      expansion,
+      cui,
+    }));
+    const decisions = (await SiteFiles.open(services)).decisions();
     return {
       text: shortForm,
+      basis: correction ? "correction" : mention && "context",
+      decisions: decisions.filter(({ abbreviation }) => formKeyOf(abbreviation) === formKeyOf(shortForm)),
       status: mention?.status,
-      senses: mention ? sensesOf(mention) : listedSenses(annotator, shortForm),
+      senses: mention ? sensesOf(mention) : listed,
       evidence: (explained?.expansion === mention?.expansion && explained?.evidence) || [],
       errorProne: mention?.errorProne,
       correction: correction && { sense: correction.expansion ?? PLAIN_WORD, cui: correction.cui },
@@ -134,28 +107,32 @@ export class OpenFile {
   }
 
   /** Saves a correction, or without a choice undoes it. */
-  async correct(services: Services, at: Place, choice: SenseChoice | undefined): Promise<void> {
+  async correct(services: Services, at: Place, choice: SenseChoice | undefined): Promise<Pick<FileView, "passages">> {
     const passage = this.#passageAt(at);
     const place = placeInNarrative(passage.narrative, passage, { start: at.start, end: at.end });
     if (!place) throw new InputError("An abbreviation cannot run across paragraphs or cells");
-    const correction = choice && { ...excerptOf(passage, at), ...labelOf(choice.sense, choice.cui), place };
+    const excerpt = excerptOf(passage, at);
+    const label = choice && labelOf(await liveModelOf(services), excerpt.shortForm, choice);
+    const correction = label && { ...excerpt, ...label, place, date: new Date().toISOString() };
     await (await services.corrections()).replace(passage.digest, place, correction);
+    const twins = this.#passages.keys().filter((index) => this.#passages[index].digest === passage.digest);
+    return { passages: await Array.fromAsync(twins, (index) => this.#passageView(index, services)) };
   }
 
-  #add(fileNote: FileNote): void {
-    let { id: note, patient, documentType, narratives } = fileNote;
-    for (const narrative of narratives) {
-      if (narrative.outcome !== "read") {
-        this.#problems.push(problemWith(fileNote, narrative).message);
-        continue;
-      }
-      const digest = digestOf(narrative.text);
-      const carried = carriedCorrections(storedEntries(fileNote.resource ?? {}), { ...narrative, digest });
-      // Excerpts of one note must not count as several patients towards the privacy threshold.
-      patient ??= digest;
-      for (const passage of narrative.passages)
-        this.#passages.push({ note, documentType, patient, narrative, digest, carried, ...passage });
+  async #passageView(index: number, services: Services): Promise<PassageView> {
+    const passage = this.#passages[index];
+    const mentions = this.#mentions(await services.annotator())[index];
+    const corrected = await correctionsIn(passage, await services.corrections());
+    const marks = mentions
+      .filter((mention) => !corrected.some((correction) => overlaps(correction, mention)))
+      .map(({ start, end, status, expansion, errorProne }): Mark => ({ start, end, status, expansion, errorProne }));
+    for (const { start, end, expansion } of corrected) {
+      const errorProne = mentions.find((one) => one.errorProne && overlaps(one, { start, end }))?.errorProne;
+      marks.push({ start, end, status: expansion === undefined ? "word" : "corrected", expansion, errorProne });
     }
+    marks.sort((a, b) => a.start - b.start);
+    const { note, noteNumber, documentType, section, text } = passage;
+    return { index, note, noteNumber, documentType, section, text, marks: withGlosses(text, marks) };
   }
 
   #mentions(annotator: Annotator): Abbreviation[][] {

@@ -1,6 +1,12 @@
 // What the server sends to the page. Offsets are UTF-16 units in the text that comes with them.
 import type { Reading, Status } from "../../language/annotate/abbreviation.ts";
+import type { Decision } from "../decisions/decision.ts";
+
+type Basis = "context" | "definition" | "rule" | "correction";
+
 import type { Proportion } from "../audits/wilson.ts";
+import type { Coverage } from "../notes/coverage.ts";
+import type { SiteCalls } from "./site-views.ts";
 
 export interface Mark {
   start: number;
@@ -14,7 +20,10 @@ export interface Mark {
 }
 
 export interface PassageView {
+  /** Its place among the file's passages. */
+  index: number;
   note: string;
+  noteNumber: number;
   documentType?: string;
   section?: string;
   text: string;
@@ -51,6 +60,9 @@ export interface MentionView {
   text: string;
   /** The model's own. Absent where it saw no abbreviation. */
   status?: Status;
+  basis?: Basis;
+  /** The site's decisions about this form. */
+  decisions: Decision[];
   /** Best first. */
   senses: SenseView[];
   evidence: string[];
@@ -58,14 +70,15 @@ export interface MentionView {
   correction?: SenseChoice;
 }
 
-interface StackView {
+export interface StackView {
   model: string;
   samples: string[];
-  /** Where an audit draws from. Absent when it draws from the samples. */
-  auditedNotes?: string;
+  /** The paths that the worklist and audits read. None stands for the samples. */
+  source: string[];
 }
 
 export interface RetrainView {
+  time: string;
   verdict: "promoted" | "refused" | "waiting" | "unchanged";
   reason: string;
   checks: { name: string; size: number; current: number; candidate: number; passed: boolean }[];
@@ -74,16 +87,20 @@ export interface RetrainView {
   problems: string[];
 }
 
-export interface AuditView {
+export interface AuditSummary {
   id: string;
+  date: string;
   model: string;
   population: number;
+  coverage?: Coverage;
   size: number;
   labelled: number;
-  all: Proportion;
-  resolved: Proportion;
-  /** What could not be read, when the sample has just been drawn. */
-  unread?: string[];
+  /** Those with a label other than "cannot tell". */
+  scored: number;
+  score?: { all: Proportion; resolved: Proportion };
+}
+
+export interface AuditView extends AuditSummary {
   /** Absent when every item has a label and none was asked for. */
   item?: {
     /** Names it for good. `position` is its place among those that are left, which the call `audit` takes. */
@@ -99,9 +116,9 @@ export interface AuditView {
   };
 }
 
-/** The page's calls: what each takes, and what it answers. */
-export interface Calls {
-  stack: [Record<string, never>, StackView];
+type Nothing = Record<string, never>;
+
+export interface FileCalls {
   sample: [{ name: string }, FileView];
   file: [{ file: string }, FileView];
   /** The enriched file. */
@@ -109,10 +126,25 @@ export interface Calls {
   /** The whole file's, to save. The HTML is a page. */
   readingCopy: [{ file: string; format: "text" | "html" }, { copy: string }];
   mention: [Place, MentionView];
-  /** Without a choice, the correction is undone. */
-  correct: [Place & { choice?: SenseChoice }, FileView];
-  retrain: [Record<string, never>, RetrainView];
-  audit: [{ index?: number }, AuditView | null];
+  /** Without a choice, the correction is undone. It answers with the passages that can have changed. */
+  correct: [Place & { choice?: SenseChoice }, Pick<FileView, "passages">];
+}
+
+export interface AuditCalls {
+  audits: [Nothing, AuditSummary[]];
+  /** By default the latest. */
+  audit: [{ audit?: string; index?: number }, AuditView | null];
   draw: [{ size: number }, AuditView];
   label: [{ audit: string; index: number; choice: SenseChoice | null }, AuditView];
+  auditPage: [{ audit: string }, { page: string }];
+}
+
+export interface RetrainCalls {
+  retrain: [Nothing, RetrainView];
+  verdict: [Nothing, { isRunning: boolean; last?: RetrainView }];
+}
+
+/** The page's calls: what each takes, and what it answers. */
+export interface Calls extends FileCalls, SiteCalls, AuditCalls, RetrainCalls {
+  stack: [Nothing, StackView];
 }

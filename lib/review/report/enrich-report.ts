@@ -17,6 +17,7 @@ mark { padding: 0 .15em; border-radius: .2em; color: inherit; text-underline-off
 .resolved { background: #2da44e2e; text-decoration: underline solid #2da44e; }
 .uncertain { background: #e3a00840; text-decoration: underline dashed #b57d00; }
 .unknown { background: #e5534b2e; text-decoration: underline dotted #e5534b; }
+.gap { margin: 0 .6em; border-left: 1px solid var(--soft); tab-size: 0; }
 .gloss { color: var(--soft); font-size: .85em; }
 #glosses:not(:checked) ~ details .gloss { display: none; }
 details { margin: .75rem 0; border: 1px solid var(--rule); border-radius: .5rem; }
@@ -35,13 +36,17 @@ function marked({ text, status, expansion, cui, confidence, errorProne }: Abbrev
   return html`<mark class="${status}" title="${title}">${text}</mark>${gloss}`;
 }
 
+/** A tab, which parts a table's cells, can be drawn narrower than a space. */
+const withCellGaps = (text: string): Content =>
+  text.split(/(\t)/).map((run) => (run === "\t" ? html`<span class="gap">\t</span>` : run));
+
 function markedPassage({ text, section, mentions }: AnnotatedPassage): Markup {
   const parts = mentions.map((mention, index) => [
-    text.slice(mentions[index - 1]?.end, mention.start),
+    withCellGaps(text.slice(mentions[index - 1]?.end, mention.start)),
     marked(mention),
   ]);
   const rest = text.slice(mentions.at(-1)?.end).trimEnd();
-  return html`${section && html`<h3>${section}</h3>`}<p class="passage">${parts}${rest}</p>`;
+  return html`${section && html`<h3>${section}</h3>`}<p class="passage">${parts}${withCellGaps(rest)}</p>`;
 }
 
 function markedNote({ label, title, narratives }: NoteFinding, index: number): Markup {
@@ -56,22 +61,27 @@ function exampleOf({ status, text, before, after }: FormTally): Markup {
 }
 
 function formsSection({ forms }: Findings, status: FormTally["status"], advice: string): Markup {
-  const listed = commonest(
-    [...forms.values()].filter((form) => form.status === status),
-    FORMS_LISTED,
-  );
+  const all = [...forms.values()].filter((form) => form.status === status);
+  const listed = commonest(all, FORMS_LISTED);
+  const cut =
+    all.length > listed.length && ` These are the ${listed.length} commonest of ${inFigures(all.length)} forms.`;
   const guesses = status === "uncertain";
   const rows = listed.map((form) => [form.text, form.count, ...(guesses ? [form.guess] : []), exampleOf(form)]);
   const headings = ["Form", "Mentions", ...(guesses ? ["Best guess there"] : []), "First seen"];
   return html`<h2>Commonest ${status} forms</h2>
-${rows.length > 0 ? html`<p class="soft">${advice}</p>${table(headings, rows)}` : html`<p>None.</p>`}`;
+${rows.length > 0 ? html`<p class="soft">${advice}${cut}</p>${table(headings, rows)}` : html`<p>None.</p>`}`;
 }
 
 function notReadSection({ outcomes }: Counts, { notRead, errors, errorCount, skippedFiles }: Findings): Markup {
   const rows = [...notRead].map(([outcome, places]): Content[] => [
     html`<strong>${outcome}</strong>: ${OUTCOMES[outcome]}`,
     outcomes[outcome] ?? 0,
-    places.map((place) => html`<div class="soft">${place}</div>`),
+    [
+      ...places,
+      ...((outcomes[outcome] ?? 0) > places.length
+        ? [`and ${inFigures((outcomes[outcome] ?? 0) - places.length)} more`]
+        : []),
+    ].map((place) => html`<div class="soft">${place}</div>`),
   ]);
   const more = errorCount - errors.length;
   return html`<h2>Not read</h2>

@@ -12,10 +12,15 @@ const OBJECT_NAME = /^([0-9a-f]{64})\.jsonl$/;
 /** A person's word on one mention: a labelled sample for retraining, and its place in the narrative's text. */
 export interface Correction extends LabelledSample {
   place: Span;
+  date?: string;
+  /** The corrections of other spans that it took the place of. They come back when it is undone. */
+  displaced?: Correction[];
 }
 
 const keyOf = (digest: string): string => `${CORRECTIONS}${digest}.jsonl`;
 const undoneKeyOf = (digest: string): string => `${UNDONE}${digest}.jsonl`;
+
+const isSame = (a: Span, b: Span): boolean => a.start === b.start && a.end === b.end;
 
 function spanOf({ place, sense, cuis }: Correction): CorrectedSpan {
   return sense === PLAIN_WORD ? place : { ...place, expansion: sense, cui: cuis?.[0] };
@@ -43,24 +48,34 @@ export class Corrections {
     const stored = this.#digests?.has(digest)
       ? await storedRecords<Correction>(this.#store, keyOf(digest), "place")
       : [];
-    const isFree = (taken: { place: Span }[], span: Span): boolean => !taken.some(({ place }) => overlaps(place, span));
-    const others = carried.filter((span) => isFree(stored, span));
+    const others = carried.filter((span) => !stored.some(({ place }) => overlaps(place, span)));
     const undone = others.length > 0 ? await this.#undone(digest) : [];
-    return [...stored.map(spanOf), ...others.filter((span) => isFree(undone, span))];
+    return [...stored.map(spanOf), ...others.filter((span) => !undone.some(({ place }) => isSame(place, span)))];
   }
 
-  /** Removes the corrections that overlap a place, and puts a new one there if one is given. */
+  /** Puts a correction in place of those that it overlaps. Without one, it undoes those that overlap the place. */
   async replace(digest: string, place: Span, correction?: Correction): Promise<void> {
     if (!correction) {
       await editRecords<{ place: Span }>(this.#store, undoneKeyOf(digest), "place", (undone) => [...undone, { place }]);
     }
-    await editRecords<Correction>(this.#store, keyOf(digest), "place", (stored) => [
-      ...stored.filter((other) => !overlaps(other.place, place)),
-      ...(correction ? [correction] : []),
-    ]);
+    await editRecords<Correction>(this.#store, keyOf(digest), "place", (stored) => {
+      const { over = [], kept = [] } = Object.groupBy(stored, (one) => (overlaps(one.place, place) ? "over" : "kept"));
+      const isFree = (one: Correction): boolean => !kept.some((other) => overlaps(other.place, one.place));
+      if (!correction) return [...kept, ...over.flatMap(({ displaced = [] }) => displaced.filter(isFree))];
+      const displaced = over.flatMap((one) => (isSame(one.place, place) ? (one.displaced ?? []) : one));
+      return [...kept, displaced.length > 0 ? { ...correction, displaced } : correction];
+    });
     // A listing that is under way may have passed this key already.
     await this.listed();
     this.#digests?.add(digest);
+  }
+
+  /** Every stored correction, with the digest of its narrative. */
+  async *all(): AsyncGenerator<[digest: string, correction: Correction]> {
+    for (const digest of (await this.#list()).#digests ?? []) {
+      for (const correction of await storedRecords<Correction>(this.#store, keyOf(digest), "place"))
+        yield [digest, correction];
+    }
   }
 
   /** Whether any narrative has corrections at this moment. */

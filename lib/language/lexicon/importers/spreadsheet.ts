@@ -13,9 +13,8 @@ const NO_CUI = /^(?:|-|NA|N\/A|#N\/A|NAN|NULL|NONE|CUI-LESS)$/;
 /** What a spreadsheet leaves of a cell such as "+ve" or "-ve", which it took for a formula. */
 const FORMULA_ERROR = /^#(?:NAME\?|VALUE!|REF!|N\/A)$/;
 
-/** An apostrophe keeps a spreadsheet from reading "+ve" as a formula. */
 export function abbreviationOf({ cells, place }: Row<"abbreviation">): string {
-  return filledCell(cells.abbreviation.replace(/^'(?=[=+@-])/, ""), "abbreviation", place);
+  return filledCell(cells.abbreviation, "abbreviation", place);
 }
 
 function filledCell(cell: string, column: string, place: string): string {
@@ -23,7 +22,8 @@ function filledCell(cell: string, column: string, place: string): string {
   if (FORMULA_ERROR.test(cell)) {
     throw new InputError(`${place}: a cell holds a formula error. Format it as text and type it again.`);
   }
-  return cell;
+  // An apostrophe keeps a spreadsheet from reading "+ve" as a formula.
+  return cell.replace(/^'(?=[=+@-])/, "");
 }
 
 export function entryOf(row: Row<keyof SiteEntry>): SiteEntry {

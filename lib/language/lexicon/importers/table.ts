@@ -26,7 +26,7 @@ export const HEAD_BYTES: number = 64 * 1024;
 const DELIMITERS = ["\t", ",", ";", "|"];
 const LINE_ENDS = ["\r\n", "\n", "\r"];
 
-const headingKey = (cell: string): string => cell.toLowerCase().replace(/[^a-z]/g, "");
+export const headingKey = (cell: string): string => cell.toLowerCase().replace(/[^a-z]/g, "");
 
 /** The first line that has a heading for each required column. */
 export function findHeader<Column extends string>(

@@ -37,7 +37,7 @@ function labelsOf(rows: readonly LabelledRow[], known: ReadonlySet<string>): Lab
   const labels = rows.map((row): Label => {
     const written = row.text.slice(row.start, row.end).replace(/\.$/, "");
     const abbreviation = known.has(shortFormKey(written)) ? written : singularOf(written);
-    const sense = interpretSense(row.sense);
+    const sense = interpretSense(row.sense, row.verbatim);
     const expansion = sense.kind === "wording" ? sense.wording : PLAIN_WORD;
     return { row, key: shortFormKey(abbreviation), abbreviation, expansion };
   });

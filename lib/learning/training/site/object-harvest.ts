@@ -11,7 +11,7 @@ import { numberFor, patientDigest } from "./patients.ts";
 const LABEL_REACH = 1200;
 
 function rowOf({ shortForm, sense, text, start, end, ...setting }: LabelledSample): LabelledRow {
-  const { cuis, wordings, section, documentType } = setting;
+  const { verbatim, cuis, wordings, section, documentType } = setting;
   // A label's span may take in a bracket or a comma.
   const inside = text.slice(start, end).toLowerCase().indexOf(shortForm.toLowerCase());
   const [first, last] = inside < 0 ? [start, end] : [start + inside, start + inside + shortForm.length];
@@ -23,6 +23,7 @@ function rowOf({ shortForm, sense, text, start, end, ...setting }: LabelledSampl
     text: kept,
     start: first - from,
     end: last - from,
+    verbatim,
     cuis,
     wordings,
     section,

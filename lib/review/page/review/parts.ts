@@ -1,4 +1,4 @@
-import type { PassageView } from "../api/views.ts";
+import type { PassageView } from "../../api/views.ts";
 
 /** How much text is in the document at once, which keeps a file of any length quick to draw and to step through. */
 const PART_LENGTH = 12_000;

@@ -1,0 +1,34 @@
+import { TRAINING_PROBLEMS } from "../../service/retrain/layout.ts";
+import { listReports, readReport } from "../../service/retrain/reports.ts";
+import type { FinishedRun } from "../../service/retrain/run.ts";
+import { modelsOf } from "../site.ts";
+import { type Handlers, Nothing, type ReviewedStack } from "./calls.ts";
+import type { RetrainCalls } from "./views.ts";
+
+export function retrainHandlers(stack: ReviewedStack): Handlers<RetrainCalls> {
+  let running: Promise<FinishedRun> | undefined;
+  async function retrain(): Promise<FinishedRun> {
+    try {
+      const run = (await stack.invoke("retrain", {})) as FinishedRun;
+      if (run.verdict === "promoted") stack.restartFunctions();
+      return run;
+    } finally {
+      running = undefined;
+    }
+  }
+  return {
+    // A second tab, or a page that was reloaded, joins the run that is under way.
+    retrain: [Nothing, () => (running ??= retrain())],
+    verdict: [
+      Nothing,
+      async () => {
+        const isRunning = running !== undefined;
+        const models = await modelsOf(stack.services);
+        const report = await readReport(models, (await listReports(models)).at(-1));
+        const stored = await (await stack.services.notes()).get(TRAINING_PROBLEMS);
+        const problems = new TextDecoder().decode(stored?.bytes).split("\n").filter(Boolean);
+        return { isRunning, last: report && { ...report, problems } };
+      },
+    ],
+  };
+}
