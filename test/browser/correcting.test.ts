@@ -67,9 +67,9 @@ it("opens each mention's details at their top on a phone", async () => {
   const { page, button, paste, textOf } = await openPage({ viewport: { width: 320, height: 560 } });
   await paste(`${ON_ROOM_AIR} Hx of MS.`);
   await button(/^RA, /).click();
-  const scrolled = (top?: number) =>
-    page.locator("#inspector").evaluate((card, to) => (to && card.scrollTo(0, to), card.scrollTop), top);
-  expect(await scrolled(200)).toBeGreaterThan(0);
+  const scrolled = () => page.locator("#inspector").evaluate((card) => card.scrollTop);
+  await button("Not an abbreviation").scrollIntoViewIfNeeded();
+  expect(await scrolled()).toBeGreaterThan(0);
   await page.keyboard.press("ArrowRight");
   await textOf("#inspector h3").toBe("Hx");
   expect(await scrolled()).toBe(0);

@@ -50,6 +50,7 @@ it("shows markup in a note, a sense and a file's name as text, and runs none of 
     title: markup,
     section: [{ title: markup, text: { div: `<div>${markup} on RA</div>` } }],
   };
+  await button("New note").click();
   await page
     .locator("#file")
     .setInputFiles({ name: "<i>.json", mimeType: "text/plain", buffer: Buffer.from(JSON.stringify(note)) });

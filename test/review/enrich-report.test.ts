@@ -38,3 +38,11 @@ it("counts every note of a large batch, and keeps only the first", async () => {
   expect(total.notes).toHaveLength(200);
   expect([...total.forms.values()]).toMatchObject([{ text: "MS", count: 300 }]);
 });
+
+it("says where a list is cut", async () => {
+  const forms = Array.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ", (letter) => `Seen by ZQ${letter}XV today.`);
+  const { counts, findings } = await findingsOf(
+    ...forms.map((text) => documentReference(text, inline("x", "image/png"))),
+  );
+  expect(enrichReport(counts, findings)).toMatch(/the 25 commonest of 26 forms.*and 21 more/s);
+});

@@ -10,9 +10,7 @@ import { counted, reachInWords } from "../wording.ts";
 
 const CHOICES: [Decision["action"], string][] = [
   ["pin", "Always this meaning"],
-  ["add", "One more meaning"],
   ["forbid", "Never this meaning"],
-  ["not-an-abbreviation", "Not an abbreviation"],
 ];
 
 const reveal = (element: HTMLElement | null): void => element?.focus();
