@@ -40,7 +40,7 @@ it("counts every note of a large batch, and keeps only the first", async () => {
 });
 
 it("says where a list is cut", async () => {
-  const forms = Array.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ", (letter) => `Seen by ZQ${letter}XV today.`);
+  const forms = Array.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ", (letter) => `MS on RA, by ZQ${letter}X`);
   const { counts, findings } = await findingsOf(
     ...forms.map((text) => documentReference(text, inline("x", "image/png"))),
   );
