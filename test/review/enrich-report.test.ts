@@ -40,9 +40,8 @@ it("counts every note of a large batch, and keeps only the first", async () => {
 });
 
 it("says where a list is cut", async () => {
-  const forms = Array.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ", (letter) => `MS on RA, by ZQ${letter}X`);
-  const { counts, findings } = await findingsOf(
-    ...forms.map((text) => documentReference(text, inline("x", "image/png"))),
-  );
-  expect(enrichReport(counts, findings)).toMatch(/the 25 commonest of 26 forms.*and 21 more/s);
+  const { counts, findings } = await findingsOf(...Array(8).fill(documentReference(inline("x", "image/png"))));
+  for (const text of "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    findings.forms.set(text, { status: "unknown", text, count: 1, before: "", after: "" });
+  expect(enrichReport(counts, findings)).toMatch(/the 25 commonest of 26 forms.*and 3 more/s);
 });
