@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { groupByKey, type LexiconEntry } from "../lib/language/lexicon/lexicon.ts";
 import { formatLexicon } from "../lib/language/lexicon/lexicon-file.ts";
 import { wordingKey } from "../lib/language/lexicon/wording.ts";
+import { readDataTable } from "../lib/language/text/data-table.ts";
 import { isPlain } from "../lib/learning/training/draft-lexicon.ts";
 import { openCorpus } from "../lib/learning/training/starter/corpus.ts";
 import { readRecipe } from "../lib/learning/training/starter/recipe.ts";
@@ -16,9 +17,9 @@ import { inventorySightings, mergeSightings, mineDefinitions } from "./lexicon/u
 
 const MODEL_LABELLED = "model";
 
-const [inventoryFolder, corpusFolder] = process.argv.slice(2);
-if (!corpusFolder) {
-  console.error("usage: npm run build:lexicon -- INVENTORY_FOLDER CORPUS_FOLDER");
+const [inventoryFolder, ...corpusFolders] = process.argv.slice(2);
+if (corpusFolders.length === 0) {
+  console.error("usage: npm run build:lexicon -- INVENTORY_FOLDER CORPUS_FOLDER...");
   process.exit(2);
 }
 const recipe = await readRecipe("models/recipe.json");
@@ -39,7 +40,14 @@ function credited(entry: LexiconEntry): LexiconEntry {
   const rows = rowsByKey
     .get(entry.key)
     ?.filter((row) => row.wordings.some((wording) => wordings.has(wordingKey(wording))));
-  return { ...entry, sources: [...new Set(rows?.map(({ source }) => source).sort()), MODEL_LABELLED] };
+  return {
+    ...entry,
+    sources: [
+      ...new Set(rows?.map(({ source }) => source).sort()),
+      ...entry.sources.filter((source) => source === "notes"),
+      MODEL_LABELLED,
+    ],
+  };
 }
 
 function coded(entry: LexiconEntry): LexiconEntry {
@@ -53,12 +61,16 @@ function coded(entry: LexiconEntry): LexiconEntry {
 const reviewed = recipe.lexicon.filter(isReviewed).map(credited);
 const reviewedKeys = new Set(reviewed.map(({ key }) => key));
 // The lexicon goes into builds without tier C too, so it takes nothing from there.
-const corpus = await openCorpus(
-  corpusFolder,
+const corpus = openCorpus(
+  corpusFolders,
   recipe.sources.filter(({ tier }) => tier !== "C"),
 );
 const sightings = [...inventorySightings(inventories), ...(await mineDefinitions(corpus))];
-const entries = [...reviewed, ...mergeSightings(sightings.filter(({ key }) => !reviewedKeys.has(key)))].map(coded);
+const rejected = readDataTable(await readFile("models/rejected-senses.tsv", "utf8"), ["key", "expansion"]);
+const nameOf = ({ key, expansion }: { key: string; expansion: string }): string => `${key}\t${wordingKey(expansion)}`;
+const rejectedNames = new Set(rejected.map(nameOf));
+const mined = mergeSightings(sightings.filter(({ key }) => !reviewedKeys.has(key)));
+const entries = [...reviewed, ...mined.filter((entry) => !rejectedNames.has(nameOf(entry)))].map(coded);
 entries.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)));
 await writeFile("models/lexicon.tsv", formatLexicon(entries));
 await writeFile("models/concepts.tsv", await formatCorpusTerms(corpus, terms, concepts));

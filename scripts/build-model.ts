@@ -6,8 +6,8 @@ import { buildStarterModel } from "../lib/learning/training/starter/build.ts";
 import { readRecipe } from "../lib/learning/training/starter/recipe.ts";
 
 const command = new Command("npm run build:model --")
-  .description("Rebuilds the starter model from a recipe and a folder of <source>.jsonl.gz files.")
-  .argument("<corpus>", "the corpus folder")
+  .description("Rebuilds the starter model from a recipe and folders of <source>.jsonl.gz files.")
+  .argument("<corpus...>", "the corpus folders")
   .option("--recipe <file>", "the recipe, with its data files beside it", "models/recipe.json")
   .option("--tiers <letters>", "the licence tiers to learn from", "ABC")
   .option("--out <file>", "where to write the model", "models/starter.lhm")
@@ -23,7 +23,7 @@ try {
   recipe.sources = recipe.sources.filter(({ tier }) => tiers.toUpperCase().includes(tier));
   if (recipe.sources.length === 0) throw new InputError(`--tiers ${tiers}: the recipe has no source in these tiers`);
   bar.start(100, 0);
-  const model = await buildStarterModel(recipe, command.args[0], (share) => bar.update(100 * share));
+  const model = await buildStarterModel(recipe, command.args, (share) => bar.update(100 * share));
   bar.stop();
   await writeFile(out, model);
   const peak = Math.round(process.resourceUsage().maxRSS / 1024);

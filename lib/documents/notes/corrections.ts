@@ -59,6 +59,7 @@ function applyCorrections(
       expansion,
       ...(cui && { cui }),
       confidence: 1,
+      basis: "correction",
       ...(overlapped(errorProne, { start, end }) && { errorProne: true }),
     });
   }

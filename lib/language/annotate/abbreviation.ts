@@ -1,6 +1,9 @@
 /** `resolved`: confident. `uncertain`: the expansion is only the best guess. `unknown`: no sense is known. */
 export type Status = "resolved" | "uncertain" | "unknown";
 
+/** Why a mention reads so: its context, a definition in the note, a site's rule, or a person's correction. */
+export type Basis = "context" | "definition" | "rule" | "correction";
+
 /** One sense of a mention, and how likely it is there. */
 export interface Reading {
   expansion: string;
@@ -19,6 +22,8 @@ export interface Abbreviation {
   expansion?: string;
   cui?: string;
   confidence: number;
+  /** Absent only on a mention that is read back from a resource. */
+  basis?: Basis;
   /** The form is on the Joint Commission's or ISMP's list of error-prone abbreviations. */
   errorProne?: true;
   /** The other senses, best first. */

@@ -1,114 +1,130 @@
 import { LIMITS, MentionLimitError } from "../../io/limits.ts";
-import { CLIPPED, type Model, ORDINARY, STARTS_FORM } from "../model/model.ts";
-import * as Id from "../text/token-ids.ts";
-import { MARGIN } from "../text/tokens.ts";
-import type { AnnotateOptions } from "./abbreviation.ts";
-import { weighAgreement } from "./agreement.ts";
-import { type DefinedForm, DefinedForms, pinnedForms } from "./definitions/defined-forms.ts";
+import { shortFormKey } from "../lexicon/short-form.ts";
+import { meaningOf, NO_MEANING } from "../model/meanings.ts";
+import { type Model, ORDINARY } from "../model/model.ts";
+import { ABSENT } from "../text/int-table.ts";
+import type { Span } from "../text/span.ts";
+import { NUMBER, UPPER } from "../text/token-ids.ts";
+import { MARGIN, Tokens } from "../text/tokens.ts";
+import { DefinedForms } from "./definitions/defined-forms.ts";
 import { type Definition, findDefinitions } from "./definitions/find.ts";
-import { Detector, type Mention } from "./detect/detector.ts";
-import { Note } from "./score/note.ts";
-import { Scorer } from "./score/scorer.ts";
-import { type AnnotatorSettings, DEFAULT_THRESHOLD } from "./settings.ts";
-import { type Unseen, UnseenFinder } from "./unseen.ts";
+import { type DefinedMeaning, wordingOf } from "./definitions/meaning.ts";
+import { Detector } from "./detect/detector.ts";
+import type { Form } from "./detect/forms.ts";
+import type { Mention } from "./detect/mention.ts";
+import { Pins } from "./detect/pins.ts";
+import { Decider } from "./score/decision.ts";
+import { Note, type Placing } from "./score/note.ts";
+import type { AnnotatorSettings } from "./settings.ts";
 
-export interface Finding {
-  first: number;
-  last: number;
-  /** Exactly one of these three is set. */
-  mention: Mention | undefined;
-  defined: DefinedForm | undefined;
-  unseen: Unseen | undefined;
-  /** For a mention, the chance of each sense and last of an unlisted one. */
-  chances: number[];
-}
+/** After a glance, a sense this likely stands for its mention in the context of the others. */
+const CLEAR = 0.6;
 
-const NO_CHANCES: number[] = [];
-/** A form this likely to have an unlisted sense yields to a loose definition. */
-const POORLY_KNOWN = 0.1;
-
-/** Finds what may be an abbreviation in a note and weighs its senses. Annotation and training both read this way. */
+/** Proposes a note's spans and weighs their candidates. Annotation and training both read this way. */
 export class Reader {
   readonly note: Note;
   readonly detector: Detector;
-  readonly scorer: Scorer;
-  readonly threshold: number;
+  readonly decider: Decider;
   readonly #model: Model;
-  readonly #inNote: DefinedForms;
-  readonly #pinned: DefinedForms;
-  readonly #unseen: UnseenFinder;
-  readonly #infersLocale: boolean;
+  readonly #scratch: Tokens;
+  readonly #definedForms: DefinedForms;
+  readonly #definitions = new Map<Definition, Map<Form, DefinedMeaning>>();
+  readonly #pins: Pins;
 
   constructor(model: Model, settings: AnnotatorSettings = {}) {
     this.#model = model;
-    this.threshold = settings.threshold ?? DEFAULT_THRESHOLD;
-    this.#infersLocale = settings.locale === undefined;
     this.note = new Note(model);
     this.detector = new Detector(model, this.note.tokens, settings);
-    this.scorer = new Scorer(model);
-    this.#unseen = new UnseenFinder(model, this.note);
-    this.#inNote = new DefinedForms(model.vocabulary);
-    this.#pinned = new DefinedForms(model.vocabulary).replace(pinnedForms(settings.rules));
+    this.decider = new Decider(model, this.note, this.detector.forms.anyForm.form, settings.locale === undefined);
+    this.#scratch = new Tokens(model.vocabulary);
+    this.#definedForms = new DefinedForms(model.vocabulary);
+    this.#pins = new Pins(settings.rules ?? [], this.note.tokens);
   }
 
-  read(text: string, options?: AnnotateOptions): Finding[] {
-    const { tokens } = this.note.read(text, options);
-    const { id, kind, limit } = tokens;
-    const flags = this.#model.wordFlags;
-    const definitions = findDefinitions(text, { guesses: true }).filter(
-      (found) => !found.guess || !this.#knowsWell(found),
+  /** The mentions in order, but for those that are plainly words. */
+  read(text: string, setting?: Placing): Mention[] {
+    const mentions = this.glance(text, setting, findDefinitions(text, { guesses: true }));
+    this.decider.decide(mentions);
+    return mentions;
+  }
+
+  /** Weighs in full the form of the lexicon that someone has marked, whatever else would be proposed there. */
+  readMarked(text: string, { start, end }: Span, setting?: Placing): Mention | undefined {
+    const others = this.glance(text, setting);
+    const first = this.note.tokens.tokenAt(start);
+    const marked = this.detector.markedMention(first, shortFormKey(text.slice(start, end)));
+    if (!marked) return undefined;
+    this.#learnMeanings(marked.form);
+    marked.scores = this.decider.scorer.scoreNeighbours(this.note, marked);
+    const rest = others.filter((other) => other.last < first || other.first > marked.last);
+    for (const other of rest) other.isSettled = true;
+    this.decider.decide([...rest, marked]);
+    return marked;
+  }
+
+  /** The first pass, which leaves the note with the meanings of its clear mentions. */
+  glance(text: string, setting?: Placing, definitions: readonly Definition[] = []): Mention[] {
+    const { tokens, meanings } = this.note.read(text, setting);
+    const { detector, decider } = this;
+    if (this.#definitions.size > 0) this.#definitions.clear();
+    const hasOwnForms = !this.#definedForms.replace(definitions).isEmpty || !this.#pins.isEmpty;
+    const mentions: Mention[] = [];
+    for (let token = MARGIN; token < tokens.limit; token++) {
+      let mention = detector.mayOpenSpan(token) ? detector.mentionAt(token) : undefined;
+      if (hasOwnForms) mention = this.#withPin(token, this.#withDefinition(token, mention));
+      if (!mention) continue;
+      const { form, priors, first, last } = mention;
+      token = last;
+      const senses = form.meanings ?? this.#learnMeanings(form);
+      const best = decider.glance(mention);
+      if (best === priors.word && mention.isSettled && !mention.pin?.isBinding) continue;
+      if (mentions.push(mention) > LIMITS.mentions) throw new MentionLimitError();
+      if (best === priors.word || best >= senses.length || mention.chances[best] < CLEAR) continue;
+      meanings[first] = senses[best];
+      for (let inner = first + 1; inner <= last; inner++) meanings[inner] = NO_MEANING;
+    }
+    return mentions;
+  }
+
+  #learnMeanings(form: Form): NonNullable<Form["meanings"]> {
+    form.meanings ??= form.senses.map(({ expansion }, n) =>
+      n === form.plain ? NO_MEANING : meaningOf(expansion, this.#scratch, this.#model.idf),
     );
-    const hasDefinitions = !this.#inNote.replace(definitions).isEmpty || !this.#pinned.isEmpty;
-    this.#unseen.restart();
-    const findings: Finding[] = [];
-    for (let token = MARGIN; token < limit; token++) {
-      let finding = hasDefinitions ? this.#definedAt(token) : undefined;
-      if (!finding) {
-        const type = kind[token];
-        if (type <= Id.TITLE) {
-          const flag = flags[id[token]];
-          if (!(flag & CLIPPED) && (!(flag & STARTS_FORM) || this.detector.isPlainWord(token))) continue;
-        } else if (type <= Id.MIXED) {
-          if (type === Id.UPPER && (flags[id[token]] & (ORDINARY | STARTS_FORM)) === ORDINARY) continue;
-        } else if (type === Id.NUMBER ? !tokens.isGlued(token + 1) : id[token] !== Id.SYMBOL) continue;
-        finding = this.#findingAt(token);
-        if (!finding) continue;
-      }
-      if (findings.push(finding) > LIMITS.mentions) throw new MentionLimitError();
-      token = finding.last;
-    }
-    weighAgreement(findings, this.#model.blend.agreement, this.#infersLocale);
-    return findings;
+    return form.meanings;
   }
 
-  #knowsWell({ start, end }: Definition): boolean {
+  /** A form that the note defines need not be in the lexicon. Of two spans, the longer is read. */
+  #withDefinition(first: number, proposed: Mention | undefined): Mention | undefined {
+    const found = this.#definedForms.mentionAt(this.note.tokens, first);
+    if (!found) return proposed;
+    const listed = proposed ?? this.detector.mentionAt(first);
+    const { defined, last } = found;
+    if (listed && listed.last > last && defined.start !== this.note.tokens.start[first]) return listed;
+    const mention = listed?.last === last ? listed : this.detector.unlistedMention(first, last);
+    const { form, priors } = mention;
+    const byForm = this.#definitions.getOrInsertComputed(defined, () => new Map());
+    mention.definition = byForm.getOrInsertComputed(form, () => {
+      const wording = wordingOf(this.#model, form.senses, defined, this.#scratch);
+      const isListed = wording.sense !== ABSENT && priors.chances[wording.sense] > 0;
+      return { ...defined, ...wording, candidate: isListed ? wording.sense : priors.chances.length, rivalFit: 0 };
+    });
+    return mention;
+  }
+
+  /** Written otherwise than in its rule, a pinned form may still be a plain word. */
+  #withPin(first: number, found: Mention | undefined): Mention | undefined {
     const { tokens } = this.note;
-    const mention = this.detector.mentionAt(tokens.tokenAt(start));
-    if (!mention || tokens.end[mention.last] < end - 1) return false;
-    return mention.priors.chances[mention.form.senses.length] < POORLY_KNOWN;
-  }
-
-  #definedAt(first: number): Finding | undefined {
-    const { tokens } = this.note;
-    const found = this.#inNote.mentionAt(tokens, first) ?? this.#pinned.mentionAt(tokens, first);
-    if (!found) return undefined;
-    return {
-      first,
-      last: found.last,
-      mention: undefined,
-      defined: found.defined,
-      unseen: undefined,
-      chances: NO_CHANCES,
-    };
-  }
-
-  #findingAt(first: number): Finding | undefined {
-    const mention = this.detector.mentionAt(first);
-    if (mention) {
-      const chances = this.scorer.chances(this.note, mention, this.threshold);
-      return { first, last: mention.last, mention, defined: undefined, unseen: undefined, chances };
+    const pin = this.#pins.isEmpty ? undefined : this.#pins.pinAt(first);
+    if (!pin) return found;
+    const proposed = found ?? this.detector.mentionAt(first);
+    if (proposed && proposed.last > pin.last) return proposed;
+    const mention = proposed?.last === pin.last ? proposed : this.detector.unlistedMention(first, pin.last);
+    pin.isBinding ||= first !== pin.last || !(this.#model.wordFlags[tokens.id[first]] & ORDINARY);
+    if (mention.form === this.detector.forms.anyForm.form) {
+      const runsOn = tokens.kind[pin.last + 1] <= NUMBER && tokens.isGlued(pin.last + 1);
+      if (runsOn || !(pin.isBinding || tokens.kind[first] === UPPER)) return proposed;
     }
-    const unseen = this.detector.isInLexicon ? undefined : this.#unseen.unseenAt(first);
-    return unseen && { first, last: unseen.last, mention: undefined, defined: undefined, unseen, chances: NO_CHANCES };
+    mention.pin = pin;
+    return mention;
   }
 }

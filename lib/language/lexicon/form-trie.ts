@@ -13,6 +13,8 @@ export interface FormTrie {
 
 const SPACE = 32;
 const WILDCARD = ANY_NUMBER.charCodeAt(0);
+/** Stands in a key for a number sign that is written, as in `#NOF`. */
+export const NUMBER_SIGN = "♯";
 /** A dot joins the letters of `p.o.` and `Ph.D`, but not the words of `pain.No`. */
 const LONGEST_DOTTED_PART = 2;
 
@@ -43,11 +45,18 @@ export function buildFormTrie(keys: readonly string[]): FormTrie {
   return { trieEdges: packTable(edges), trieForms: Int32Array.from(forms) };
 }
 
-export function findKey({ trieEdges, trieForms }: FormTrie, key: string): number {
+/** The node that a key's characters lead to, or ABSENT. */
+export function findNode({ trieEdges }: FormTrie, key: string): number {
   let node = 0;
   for (let at = 0; at < key.length && node !== ABSENT; at++) node = step(trieEdges, node, key.charCodeAt(at));
-  return node === ABSENT ? ABSENT : trieForms[node];
+  return node;
 }
+
+export const findKey = (trie: FormTrie, key: string): number => trie.trieForms[findNode(trie, key)] ?? ABSENT;
+
+/** Some key goes on from the node with this character. */
+export const goesOn = ({ trieEdges }: FormTrie, node: number, code: number): boolean =>
+  node !== ABSENT && step(trieEdges, node, code) !== ABSENT;
 
 /** Finds the short forms that start at a token. */
 export class FormMatcher {
@@ -75,6 +84,7 @@ export class FormMatcher {
     // A number sign in the text is itself, never the wildcard; "POD #3" is read past it.
     if (id[token] === WILDCARD) {
       if (from !== 0 && kind[token + 1] === NUMBER) this.#consume(from, token + 1);
+      this.#arrive(step(edges, from, NUMBER_SIGN.charCodeAt(0)), token);
       return;
     }
     let node = from;

@@ -14,6 +14,6 @@ export const singularOf = (written: string): string => written.replace(/(?<=.[\p
 /** Puts the numbers of a mention into a generative form's expansion. */
 export function fillNumbers(expansion: string, key: string, written: string): string {
   const slots = key.match(/#|\d+/g) ?? [];
-  const numbers = (written.match(/\d+/g) ?? []).filter((_, n) => slots[n] === ANY_NUMBER);
+  const numbers = (foldText(written).match(/\d+/g) ?? []).filter((_, n) => slots[n] === ANY_NUMBER);
   return expansion.replaceAll(ANY_NUMBER, () => numbers.shift() ?? "");
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { InputError } from "../../io/input-error.ts";
 import { packageFile } from "../../io/package-root.ts";
-import type { Model } from "./model.ts";
-import { parseModel } from "./model-file.ts";
+import type { DecisionWeights, Model } from "./model.ts";
+import { parseModel, readModelHeader } from "./model-file.ts";
 
 export const STARTER_MODEL_PATH: string = packageFile("models/starter.lhm");
 
@@ -26,3 +26,7 @@ export async function readModelBytes(location: string): Promise<Uint8Array> {
 export async function loadModel(location: string = STARTER_MODEL_PATH): Promise<Model> {
   return parseModel(await readModelBytes(location), location);
 }
+
+/** What a model of format 1, which has no decision of its own, is read with. */
+export const starterDecision = (): DecisionWeights =>
+  readModelHeader(STARTER_MODEL_PATH).blend.decision ?? { inputs: {}, outputs: [] };

@@ -1,3 +1,4 @@
+import { closeSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { InputError } from "../../io/input-error.ts";
 import type { Blend, Model } from "./model.ts";
@@ -6,7 +7,8 @@ import type { Blend, Model } from "./model.ts";
 // the header's length), the JSON header, and the arrays that it lists, each on a 4-byte boundary.
 
 const MAGIC = "LONGHAND";
-const FORMAT_VERSION = 1;
+/** Version 1 has the same layout, with wider weights, and without the decision, the shortcuts and the later tables. */
+const FORMAT_VERSION = 2;
 const CHECKSUM_AT = 12;
 const HEADER_LENGTH_AT = 16;
 const HEADER_AT = 20;
@@ -53,9 +55,9 @@ export function parseModel(bytes: Uint8Array, name: string): Model {
     throw new InputError(`${name}: not a Longhand model: it does not start with "${MAGIC}"`);
   }
   const format = file.readUInt32LE(MAGIC.length);
-  if (format !== FORMAT_VERSION) {
+  if (format < 1 || format > FORMAT_VERSION) {
     throw new InputError(
-      `${name}: the model's format is version ${format}, and this release reads version ${FORMAT_VERSION}; upgrade Longhand`,
+      `${name}: the model's format is version ${format}, and this release reads up to version ${FORMAT_VERSION}; upgrade Longhand`,
     );
   }
   if (crc32(file.subarray(HEADER_LENGTH_AT)) !== file.readUInt32LE(CHECKSUM_AT)) {
@@ -71,4 +73,19 @@ export function parseModel(bytes: Uint8Array, name: string): Model {
     at = aligned(at) + array.byteLength;
   }
   return { ...header, ...members } as Model;
+}
+
+/** Reads no more of a sound model file than its header. */
+export function readModelHeader(path: string): ModelHeader {
+  const file = openSync(path, "r");
+  const read = (position: number, length: number): Buffer => {
+    const bytes = Buffer.alloc(length);
+    readSync(file, bytes, { position });
+    return bytes;
+  };
+  try {
+    return JSON.parse(read(HEADER_AT, read(HEADER_LENGTH_AT, 4).readUInt32LE()).toString());
+  } finally {
+    closeSync(file);
+  }
 }

@@ -48,6 +48,8 @@ export interface WordSpace {
   terminology?: PackedTerminology;
   /** From the hash of an expansion's wording to the number of its CUI. */
   concepts: Int32Array;
+  /** The short forms and wordings that several documents of the corpus define together. Format 1 has none. */
+  usualDefinitions?: Int32Array;
 }
 
 export interface SenseRecord {
@@ -61,6 +63,8 @@ export interface SenseRecord {
   scale: number;
   /** The weight of the long-form samples that it was learned from. */
   samples: number;
+  /** How many labelled mentions of this form had it. */
+  labels?: number;
 }
 
 export interface Variant {
@@ -69,6 +73,20 @@ export interface Variant {
   share: number;
   /** The probability of each sense when it is written so. */
   priors: number[];
+}
+
+/** The confidence that a shortcut gives. Its candidate was wrong in fewer cases than this allows. */
+export const SHORTCUT_CHANCE = 0.995;
+export const THE_WORD = -1;
+
+/** Where the whole decision has been seen to choose one candidate, so that it need not be made. */
+export interface Shortcut {
+  /** A sense, or THE_WORD. */
+  candidate: number;
+  /** The lead that the nearest tokens must give it. */
+  lead: number;
+  /** One bit for each frame in which it needs no lead. */
+  frames: [number, number];
 }
 
 export interface FormRecord {
@@ -81,6 +99,8 @@ export interface FormRecord {
   errorProne?: "flagged" | "rivals";
   /** The fewest digits of a value that may be glued to it, as in `BP128` or `x3`. */
   valueDigits?: number;
+  /** By written variant. The empty one is for text in capitals. */
+  shortcuts?: Record<string, Shortcut[]>;
 }
 
 /** The weights of the evidence that is not folded into each sense's own weights. */
@@ -88,9 +108,17 @@ export interface Blend {
   /** By the names in PRIOR_MEASURES. */
   prior: Record<string, number>;
   topic: number;
-  agreement: number;
   /** Training's weight for each measure of a profile, by name. */
   profile: Record<string, number>;
+  /** A model of format 1 has none, and is read with the starter model's. */
+  decision?: DecisionWeights;
+}
+
+/** The network that makes the one decision. Each list of `inputs` has a weight for each hidden unit, then for each role. */
+export interface DecisionWeights {
+  inputs: Record<string, number[]>;
+  /** For each role, a weight for each hidden unit. */
+  outputs: number[][];
 }
 
 export interface Model extends WordSpace, FormTrie, SparseWeights {

@@ -8,14 +8,17 @@ const KEY_RANGE = 2 ** 31;
 /** Each other's inverse, modulo 2^24. */
 const SCRAMBLE = 0x9e3779;
 const UNSCRAMBLE = 0xb382c9;
-const WEIGHT_STEP = 1 / 512;
-const MOST_STEPS = 2 ** 15 - 1;
+/** A weight is stored in a byte as its signed square root, which is finest where most weights are. */
+const SQUARE_STEP = 1 / 700;
+const MOST_STEPS = 127;
+/** Format 1 has 16 bits and even steps. */
+const EVEN_STEP = 1 / 512;
 
 export interface SparseWeights {
   /** For each form, where its entries start. */
   firstWeight: Uint32Array;
   weightKeys: Int32Array;
-  weights: Int16Array;
+  weights: Int8Array | Int16Array;
 }
 
 interface Features {
@@ -29,6 +32,9 @@ const guesses = new Int32Array(256);
 
 const keyOf = (feature: number): number => (Math.imul(feature, SCRAMBLE) & FEATURE_MASK) << SENSE_BITS;
 
+const weightAt = (weights: SparseWeights["weights"], entry: number): number =>
+  weights[entry] * (weights instanceof Int8Array ? SQUARE_STEP * Math.abs(weights[entry]) : EVEN_STEP);
+
 /** Takes, for each form and each of its senses, the weights by feature. */
 export function packWeights(forms: readonly (readonly ReadonlyMap<number, number>[])[]): SparseWeights {
   const firstWeight = new Uint32Array(forms.length + 1);
@@ -38,17 +44,17 @@ export function packWeights(forms: readonly (readonly ReadonlyMap<number, number
   for (const [form, senses] of forms.entries()) {
     for (const [n, sense] of senses.entries()) {
       for (const [feature, weight] of sense) {
-        const steps = Math.max(-MOST_STEPS, Math.min(MOST_STEPS, Math.round(weight / WEIGHT_STEP)));
-        if (steps !== 0) entries[count++] = (keyOf(feature) | n) * 2 ** 16 + (steps & 0xffff);
+        const steps = Math.sign(weight) * Math.min(MOST_STEPS, Math.round(Math.sqrt(Math.abs(weight) / SQUARE_STEP)));
+        if (steps !== 0) entries[count++] = (keyOf(feature) | n) * 2 ** 8 + (steps & 0xff);
       }
     }
     entries.subarray(firstWeight[form], count).sort();
     firstWeight[form + 1] = count;
   }
   const weightKeys = new Int32Array(count);
-  for (let entry = 0; entry < count; entry++) weightKeys[entry] = entries[entry] / 2 ** 16;
-  // The conversion keeps each number's low 16 bits.
-  return { firstWeight, weightKeys, weights: new Int16Array(entries.subarray(0, count)) };
+  for (let entry = 0; entry < count; entry++) weightKeys[entry] = entries[entry] / 2 ** 8;
+  // The conversion keeps each number's low 8 bits.
+  return { firstWeight, weightKeys, weights: new Int8Array(entries.subarray(0, count)) };
 }
 
 export function unpackWeights(packed: SparseWeights, form: number, senseCount: number): Map<number, number>[] {
@@ -56,7 +62,7 @@ export function unpackWeights(packed: SparseWeights, form: number, senseCount: n
   for (let entry = packed.firstWeight[form]; entry < packed.firstWeight[form + 1]; entry++) {
     const key = packed.weightKeys[entry];
     const feature = Math.imul(key >> SENSE_BITS, UNSCRAMBLE) & FEATURE_MASK;
-    senses[key & MOST_SENSES].set(feature, packed.weights[entry] * WEIGHT_STEP);
+    senses[key & MOST_SENSES].set(feature, weightAt(packed.weights, entry));
   }
   return senses;
 }
@@ -85,7 +91,7 @@ export function addSparseWeights(
     while (at > start && weightKeys[at - 1] >= key) at--;
     while (at < limit && weightKeys[at] < key) at++;
     for (; at < limit && weightKeys[at] - key <= MOST_SENSES; at++) {
-      scores[weightKeys[at] - key] += values[n] * weights[at] * WEIGHT_STEP;
+      scores[weightKeys[at] - key] += values[n] * weightAt(weights, at);
     }
   }
 }

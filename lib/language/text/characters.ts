@@ -7,13 +7,13 @@ export const OTHER = 6;
 
 /** Both tables are filled as characters are met; a class of 0 means "not yet". */
 export const characterClass: Uint8Array = new Uint8Array(0x10000);
-/** The character in lower case, with typographic apostrophes, dashes and the two micro signs made one. */
+/** The character in lower case, with typographic apostrophes, dashes, subscript digits and the micro signs made plain. */
 export const foldedCode: Uint16Array = new Uint16Array(0x10000);
 
 function classOf(character: string): number {
   if (/[a-z]/.test(character)) return SMALL_LETTER;
   if (/[A-Z]/.test(character)) return CAPITAL_LETTER;
-  if (/\d/.test(character)) return DIGIT;
+  if (/[\d₀-₉]/.test(character)) return DIGIT;
   if (/[\n\r\f\v\u0085\u2028\u2029]/.test(character)) return NEW_LINE;
   if (character <= " " || /[\s\u200b]/.test(character)) return SPACE;
   if (character <= "\x7f") return OTHER;
@@ -26,7 +26,8 @@ export function learnCharacter(code: number): number {
   const plain = character
     .replace(/[’‘´`]/, "'")
     .replace(/[‐‑‒–−]/, "-")
-    .replace("μ", "µ");
+    .replace("μ", "µ")
+    .replace(/[₀-₉]/, (digit) => digit.normalize("NFKC"));
   foldedCode[code] = plain.toLowerCase().charCodeAt(0);
   characterClass[code] = classOf(character);
   return characterClass[code];

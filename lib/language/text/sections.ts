@@ -1,17 +1,21 @@
 import { ABSENT, lookUp } from "./int-table.ts";
 import { phraseHash } from "./phrases.ts";
-import { BREAK, COLON, LINE_BREAK, MARK } from "./token-ids.ts";
+import { BREAK, COLON, LINE_BREAK, MARK, MIXED } from "./token-ids.ts";
 import { MARGIN, type Tokens } from "./tokens.ts";
 
 const LONGEST_HEADING = 7;
+const LONGEST_INNER_HEADING = 3;
+/** How many tokens the word before a colon goes on heading. */
+const LABEL_REACH = 40;
 
-/** Follows the headings of a text from its start. Tokens must be asked for in order. */
+/** Follows the headings of a text from its start, which is quickest when tokens are asked for in order. */
 export class SectionCursor {
   readonly #tokens: Tokens;
   readonly #headings: Int32Array;
   #next: number = MARGIN;
   #opening: number = ABSENT;
   #section: number = ABSENT;
+  #label: number = ABSENT;
 
   constructor(tokens: Tokens, headings: Int32Array) {
     this.#tokens = tokens;
@@ -21,32 +25,59 @@ export class SectionCursor {
   /** `opening` is the section that the text starts in. */
   restart(opening: number): void {
     this.#opening = opening;
-    this.rewind();
-  }
-
-  rewind(): void {
     this.#next = MARGIN;
-    this.#section = this.#opening;
+    this.#section = opening;
+    this.#label = ABSENT;
   }
 
-  /** The section of the last heading before the token. A mention is not its own heading. */
+  /** The section of the last known heading before the token. */
   sectionAt(token: number): number {
-    const { id } = this.#tokens;
-    for (; this.#next < token; this.#next++) {
-      if (id[this.#next - 1] !== LINE_BREAK) continue;
-      const section = this.#headingAt(this.#next);
-      if (section !== ABSENT) this.#section = section;
-    }
+    this.#advance(token);
     return this.#section;
   }
 
-  /** A heading opens a line, and a colon or the line's end closes it. */
-  #headingAt(lineStart: number): number {
+  /** The token of the last word before a colon, such as `Neuro:`, whether or not it names a section. */
+  labelAt(token: number): number {
+    this.#advance(token);
+    return token - this.#label <= LABEL_REACH ? this.#label : ABSENT;
+  }
+
+  #advance(token: number): void {
+    const { id, kind } = this.#tokens;
+    if (token < this.#next) this.restart(this.#opening);
+    for (let at = this.#next; at < token; at++) {
+      if (id[at - 1] === LINE_BREAK) this.#readLineOpening(at);
+      else if (id[at] === COLON && kind[at - 1] <= MIXED) this.#readLabel(at);
+    }
+    this.#next = token;
+  }
+
+  /** A heading that opens a line is closed by a colon or by the line's end. */
+  #readLineOpening(lineStart: number): void {
     const { id, kind } = this.#tokens;
     const first = kind[lineStart] === MARK ? lineStart + 1 : lineStart;
     for (let end = first; end <= first + LONGEST_HEADING; end++) {
-      if (id[end] === COLON || kind[end] === BREAK) return lookUp(this.#headings, phraseHash(this.#tokens, first, end));
+      if (id[end] !== COLON && kind[end] !== BREAK) continue;
+      if (this.#enter(first, end)) this.#label = ABSENT;
+      return;
     }
-    return ABSENT;
+  }
+
+  #readLabel(colon: number): void {
+    const { kind } = this.#tokens;
+    this.#label = colon - 1;
+    let first = colon - 1;
+    while (first > colon - LONGEST_INNER_HEADING && kind[first - 1] !== BREAK) first--;
+    // The heading of a line has been read whole, and its last words alone may name another section.
+    let opening = first;
+    while (opening > colon - LONGEST_HEADING && kind[opening - 1] <= MIXED) opening--;
+    if (kind[opening - 1] === BREAK && this.#enter(opening, colon)) return;
+    while (first < colon && !this.#enter(first, colon)) first++;
+  }
+
+  #enter(first: number, limit: number): boolean {
+    const section = lookUp(this.#headings, phraseHash(this.#tokens, first, limit));
+    if (section !== ABSENT) this.#section = section;
+    return section !== ABSENT;
   }
 }

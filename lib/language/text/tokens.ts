@@ -103,7 +103,7 @@ export class Tokens {
     const { text } = this;
     let end = start + 1;
     while (end < text.length && isDigit(text.charCodeAt(end))) end++;
-    let id = end - start === 1 ? text.charCodeAt(start) : Math.min(end - start, Id.MANY_DIGITS);
+    let id = end - start === 1 ? foldedCode[text.charCodeAt(start)] : Math.min(end - start, Id.MANY_DIGITS);
     if (end + 1 < text.length && text.charCodeAt(end) === Id.FULL_STOP && isDigit(text.charCodeAt(end + 1))) {
       id = Id.DECIMAL;
       end++;

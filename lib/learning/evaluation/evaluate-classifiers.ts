@@ -10,7 +10,7 @@ import { harvestLongForms } from "./baselines/long-form-samples.ts";
 import { createTrainers } from "./baselines/trainers.ts";
 import { splitIntoFolds } from "./folds.ts";
 import { commonSenses, type GoldSample, searchedSenses } from "./gold-senses.ts";
-import { type Outcome, type SenseScores, scoreOutcomes } from "./sample-scores.ts";
+import { type ScoredSample, type SenseScores, scoreOutcomes } from "./sample-scores.ts";
 
 export type ConditionName = "train-test" | "cv-labelled" | "harvested-labelled" | "labelled-harvested" | "cv-harvested";
 
@@ -132,7 +132,7 @@ function runCondition(name: ConditionName, splits: Split[], plan: ClassifierPlan
   };
 }
 
-function runSplit(train: Trainer, { training, test }: Split, knowledge: Knowledge): Outcome[] {
+function runSplit(train: Trainer, { training, test }: Split, knowledge: Knowledge): ScoredSample[] {
   const classifier = train(training);
   const coded = training.filter(({ cuis }) => cuis);
   const cuiOf = new Map(coded.map(({ sense, cuis }) => [sense, cuis?.[0]]));

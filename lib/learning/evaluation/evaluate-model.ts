@@ -6,8 +6,8 @@ import type { LabelledDocument } from "../training/labelled-samples.ts";
 import { type Calibration, calibrate } from "./calibration.ts";
 import { judgeDocument } from "./document-scores.ts";
 import { closedSenses, type GoldSample } from "./gold-senses.ts";
-import { type Outcome, type SenseScores, type Share, scoreOutcomes, shareOf } from "./sample-scores.ts";
-import type { ListedSense } from "./sense-list.ts";
+import { type ScoredSample, type SenseScores, type Share, scoreOutcomes, shareOf } from "./sample-scores.ts";
+import type { AcceptedSense } from "./sense-list.ts";
 
 export interface ModelScores extends SenseScores {
   /** Of the labelled mentions, those marked `resolved`. */
@@ -44,7 +44,7 @@ interface Answer {
 export interface LabelledData {
   samples: readonly GoldSample[];
   documents: readonly LabelledDocument[];
-  listed: readonly ListedSense[];
+  listed: readonly AcceptedSense[];
 }
 
 /** `knownCuis` are the model's, and decide which labelled CUIs count as seen. */
@@ -109,10 +109,10 @@ function scoreDocuments(
 }
 
 function toOutcome(
-  { shortForm, sense, cuis }: Pick<Outcome, "shortForm" | "sense" | "cuis">,
+  { shortForm, sense, cuis }: Pick<ScoredSample, "shortForm" | "sense" | "cuis">,
   { found, right }: Answer,
   known: ReadonlySet<string>,
-): Outcome {
+): ScoredSample {
   const seen = cuis && (cuis.length === 0 || known.has(cuis[0]));
   return { shortForm, sense, cuis, seen, right, answer: found?.expansion, answerCui: found?.cui };
 }

@@ -1,6 +1,6 @@
 import { shortFormKey } from "../../language/lexicon/short-form.ts";
 import type { LabelledSample } from "../training/labelled-samples.ts";
-import { seededRandom, shuffle } from "./baselines/random.ts";
+import { seededRandom, shuffle } from "../training/random.ts";
 import { isWord, tokensAround } from "./baselines/tokens.ts";
 
 /** Words on each side that must agree for two samples to be views of one context. */

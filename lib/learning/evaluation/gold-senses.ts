@@ -7,7 +7,7 @@ import { wordingKey } from "../../language/lexicon/wording.ts";
 import { interpretSense, type LabelledSample } from "../training/labelled-samples.ts";
 import type { Knowledge } from "./baselines/knowledge.ts";
 import type { SearchedSense } from "./baselines/long-form-samples.ts";
-import type { ListedSense } from "./sense-list.ts";
+import type { AcceptedSense } from "./sense-list.ts";
 
 /** A sample whose `sense` is a clean wording or PLAIN_WORD. */
 export interface GoldSample extends LabelledSample {
@@ -31,7 +31,7 @@ const idOf = (shortForm: string, sense: string): string => `${shortFormKey(short
 
 /** Returns a function that prepares samples, so that training and test samples name each sense alike. Unsure ones are dropped. */
 export function createGoldReader(
-  listed: readonly ListedSense[],
+  listed: readonly AcceptedSense[],
   knowledge: Knowledge,
 ): (samples: readonly LabelledSample[]) => GoldSample[] {
   const listings = Map.groupBy(listed, ({ shortForm, sense }) => idOf(shortForm, cleanSense(sense) ?? ""));
@@ -66,7 +66,7 @@ export function commonSenses<Sample extends LabelledSample>(samples: readonly Sa
 }
 
 /** For each short form key, whether a wording is one of its common senses: those listed so, or else those labelled often. */
-export function closedSenses(samples: readonly GoldSample[], listed: readonly ListedSense[]): Map<string, Acceptor> {
+export function closedSenses(samples: readonly GoldSample[], listed: readonly AcceptedSense[]): Map<string, Acceptor> {
   const marked = Map.groupBy(
     listed.filter(({ common }) => common),
     ({ shortForm }) => shortFormKey(shortForm),

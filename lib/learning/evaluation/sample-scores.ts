@@ -13,7 +13,7 @@ export function shareOf<T>(items: readonly T[], test: (item: T) => unknown): Sha
 }
 
 /** One labelled mention and the answer that it got. */
-export interface Outcome {
+export interface ScoredSample {
   shortForm: string;
   sense: string;
   /** Absent when there was no answer. */
@@ -47,8 +47,8 @@ export interface SenseScores {
 
 const MOST_CONFUSIONS = 50;
 
-export function scoreOutcomes(outcomes: readonly Outcome[]): SenseScores {
-  const isRight = ({ right }: Outcome): boolean => right;
+export function scoreOutcomes(outcomes: readonly ScoredSample[]): SenseScores {
+  const isRight = ({ right }: ScoredSample): boolean => right;
   const abbreviations = [...Map.groupBy(outcomes, ({ shortForm }) => shortFormKey(shortForm)).values()].map(
     (group) => ({
       shortForm: group[0].shortForm,
@@ -75,11 +75,11 @@ export function scoreOutcomes(outcomes: readonly Outcome[]): SenseScores {
   };
 }
 
-function scoreCuis(outcomes: Outcome[]): CuiScores {
-  const row = (test: (outcome: Outcome) => unknown): CuiScores["all"] => {
+function scoreCuis(outcomes: ScoredSample[]): CuiScores {
+  const row = (test: (outcome: ScoredSample) => unknown): CuiScores["all"] => {
     const group = outcomes.filter(test);
     // No answer is not the answer "CUI-less".
-    const isAnswered = ({ answer, right }: Outcome): boolean => answer !== undefined || right;
+    const isAnswered = ({ answer, right }: ScoredSample): boolean => answer !== undefined || right;
     const share = (matches: (cuis: readonly string[], cui?: string) => boolean): Share =>
       shareOf(group, (outcome) => isAnswered(outcome) && matches(outcome.cuis ?? [], outcome.answerCui));
     return {

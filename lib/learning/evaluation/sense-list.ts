@@ -5,7 +5,7 @@ import { utf8Chunks } from "../../io/text.ts";
 import { readTable, type TableLayout } from "../../language/lexicon/importers/table.ts";
 
 /** What a sense inventory adds to a label. */
-export interface ListedSense {
+export interface AcceptedSense {
   shortForm: string;
   sense: string;
   /** Both accepted as answers and searched for in a corpus. */
@@ -14,13 +14,13 @@ export interface ListedSense {
   common: boolean;
 }
 
-const LAYOUT: TableLayout<keyof ListedSense> = {
+const LAYOUT: TableLayout<keyof AcceptedSense> = {
   headings: { shortForm: ["shortform", "abbreviation"], sense: ["sense"], wordings: ["wordings"], common: ["common"] },
   required: ["shortForm", "sense"],
 };
 
-export async function readSenseList(path: string): Promise<ListedSense[]> {
-  const senses: ListedSense[] = [];
+export async function readSenseList(path: string): Promise<AcceptedSense[]> {
+  const senses: AcceptedSense[] = [];
   const name = nameOf(path);
   for await (const { cells, place } of readTable(utf8Chunks(openBytes(path), name), name, LAYOUT)) {
     if (!cells.shortForm || !cells.sense) throw new InputError(`${place}: the short form or the sense is empty`);

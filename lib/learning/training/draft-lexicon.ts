@@ -1,5 +1,7 @@
+import { ANY_FORM } from "../../language/annotate/detect/forms.ts";
 import { withConcepts } from "../../language/lexicon/concepts.ts";
 import { groupByKey, type LexiconEntry, PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
+import { ANY_NUMBER } from "../../language/lexicon/short-form.ts";
 import { type Draft, type DraftForm, type DraftSense, noWeights } from "../../language/model/draft.ts";
 import { CONTINUES_FORM, STARTS_FORM, type WordSpace } from "../../language/model/model.ts";
 import { MOST_SENSES } from "../../language/model/sparse-weights.ts";
@@ -8,13 +10,14 @@ import { FIRST_WORD } from "../../language/text/token-ids.ts";
 import { MARGIN, Tokens } from "../../language/text/tokens.ts";
 import { appendWords, wordsOf } from "./new-words.ts";
 
-/** The prior of an unlisted sense: for a form tagged `open`, for another with several senses, and for the rest. */
-export const UNLISTED = { open: 0.25, ambiguous: 0.01, single: 0.002 };
+/** The prior of an unlisted sense: for a form tagged `open`, for one of few letters or several senses, and for the rest. */
+export const UNLISTED = { open: 0.25, short: 0.015, single: 0.002 };
+const LONGEST_SHORT_FORM = 4;
 
 /** Only such a form is ever scored, so only its senses need profiles. */
 export const needsContext = (form: DraftForm): boolean => form.senses.length > 1 || form.unlisted > UNLISTED.single;
 
-/** Gives ids to the entries' words and marks the words that open their short forms. */
+/** Gives ids to the entries' words and flags the words and marks that open their short forms. */
 export function spaceFor(base: WordSpace, entries: readonly LexiconEntry[]): WordSpace {
   const written = entries.flatMap(({ key, priors }) => [key, ...priors.keys()]);
   const phrases = entries.flatMap(({ phrases, contexts }) => [...phrases, ...contexts]);
@@ -35,6 +38,8 @@ export function spaceFor(base: WordSpace, entries: readonly LexiconEntry[]): Wor
     }
   };
   flag(openings, STARTS_FORM);
+  for (const [opening] of written)
+    if (/[!-/:-@]/.test(opening) && opening !== ANY_NUMBER) space.wordFlags[opening.charCodeAt(0)] |= STARTS_FORM;
   flag(continuations, CONTINUES_FORM);
   return { ...space, concepts: withConcepts(space.concepts, entries) };
 }
@@ -59,11 +64,10 @@ function draftForm(tokens: Tokens, key: string, entries: readonly LexiconEntry[]
     const total = weights.reduce((sum, weight) => sum + weight) || 1;
     return { written, share: 1 / writings.length, priors: weights.map((weight) => weight / total) };
   });
-  const closed = entries.length > 1 ? UNLISTED.ambiguous : UNLISTED.single;
+  const isShort = key.replaceAll("/", "").length <= LONGEST_SHORT_FORM && /^[a-z/&]+$/.test(key);
+  const closed = entries.length > 1 || isShort ? UNLISTED.short : UNLISTED.single;
   const unlisted = entries.some(({ tags }) => tags.includes("open")) ? UNLISTED.open : closed;
-  const form = { key, senses: entries.map((entry) => draftSense(tokens, entry)), variants, unlisted };
-  if (!needsContext(form)) form.senses[0].longForms = undefined;
-  return form;
+  return { key, senses: entries.map((entry) => draftSense(tokens, entry)), variants, unlisted };
 }
 
 /** The forms of a lexicon, with nothing learned yet. A form's senses keep the order of its entries. */
@@ -78,3 +82,8 @@ export function draftForms(space: WordSpace, entries: readonly LexiconEntry[]): 
 }
 
 export const isPlain = ({ expansion }: { expansion: string }): boolean => expansion === PLAIN_WORD;
+
+export const draftAnyForm = (): DraftForm => ({
+  ...structuredClone(ANY_FORM),
+  senses: ANY_FORM.senses.map((sense) => ({ ...sense, ...noWeights() })),
+});

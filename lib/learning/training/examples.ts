@@ -1,40 +1,15 @@
-import type { Mention } from "../../language/annotate/detect/detector.ts";
+import type { Mention } from "../../language/annotate/detect/mention.ts";
 import type { Reader } from "../../language/annotate/reader.ts";
 import type { ContextValues } from "../../language/annotate/score/context.ts";
-import { shortFormKey } from "../../language/lexicon/short-form.ts";
 
-/** A mention as a model sees it. Each list has a value for every sense, and a last one for an unlisted sense. */
-export interface Example {
-  form: number;
-  context: ContextValues;
-  scores: number[];
-  priors: number[];
-  /** The index of the sense "not an abbreviation", or -1. */
-  plain: number;
+/** All that the scorer sees around a mention of the note that the reader holds. */
+export function contextOf({ note, decider: { scorer } }: Reader, mention: Mention): ContextValues {
+  scorer.fit(note, mention);
+  return scorer.context.copy();
 }
 
-export interface LabelledExample extends Example {
-  label: number;
-  weight: number;
-}
-
-/** The mention must be in the note that the reader holds. */
-export function exampleOf({ note, scorer }: Reader, mention: Mention): Example {
-  const scores = scorer.score(note, mention);
-  return {
-    form: mention.form.index,
-    context: scorer.context.copy(),
-    scores,
-    priors: mention.priors.chances,
-    plain: mention.form.plain,
-  };
-}
-
-/** The mention that a label marks in the reader's note, or none if the lexicon has no such form there. */
-export function markedMention({ note, detector }: Reader, start: number, end: number): Mention | undefined {
-  const { tokens, sections } = note;
-  const first = tokens.tokenAt(start);
-  const key = shortFormKey(tokens.text.slice(start, end));
-  sections.rewind();
-  return detector.markedMention(first, (last) => shortFormKey(tokens.slice(first, last)) === key);
-}
+/** The chance of each of a form's senses, and then that of all the candidates that have no weights. */
+export const sensesAndRest = (chances: readonly number[], senseCount: number): number[] => [
+  ...chances.slice(0, senseCount),
+  chances.slice(senseCount).reduce((sum, chance) => sum + chance),
+];

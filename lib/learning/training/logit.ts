@@ -7,31 +7,36 @@ export interface Choice {
   weight: number;
   /** A fixed part of each candidate's score. */
   offsets: readonly number[];
-  /** For each candidate, measures whose weights all candidates share. */
-  measures: readonly ArrayLike<number>[];
-  /** Features of the context, for which each candidate has weights of its own. */
+  /** Either, for each candidate, measures whose weights all candidates share. */
+  measures: readonly Float64Array[];
+  /** Or features of the context, for which each candidate has weights of its own. */
   features?: Int32Array;
   values?: Float32Array;
 }
 
 export interface LogitShape {
-  /** The strength of each weight's pull to zero: the shared weights, then `featureCount` for each candidate. */
+  /** The strength of each weight's pull to zero: the shared weights, or else `featureCount` for each candidate. */
   penalties: Float64Array;
   featureCount: number;
+  /** The most steps to take. */
+  steps?: number;
 }
 
 const MOST_STEPS = 120;
 const MEMORY = 8;
-const TOLERANCE = 1e-6;
+const TOLERANCE = 1e-5;
+const NO_FEATURES = new Int32Array();
+const NO_VALUES = new Float32Array();
 
-function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+function dot(a: Float64Array, b: Float64Array): number {
   let sum = 0;
   for (let n = 0; n < a.length; n++) sum += a[n] * b[n];
   return sum;
 }
 
-function addScaled(target: Float64Array, source: ArrayLike<number>, factor: number): void {
-  for (let n = 0; n < source.length; n++) target[n] += factor * source[n];
+function addScaled(target: Float64Array, source: Float64Array, factor: number): void {
+  const { length } = source;
+  for (let n = 0; n < length; n++) target[n] += factor * source[n];
 }
 
 /** The penalised negative log-likelihood. Fills `gradient`. */
@@ -41,37 +46,45 @@ function loss(choices: readonly Choice[], shape: LogitShape, weights: Float64Arr
     gradient[n] = shape.penalties[n] * weights[n];
     total += (gradient[n] * weights[n]) / 2;
   }
-  for (const { label, weight, offsets, measures, features, values } of choices) {
-    const ownAt = (candidate: number): number => measures[0].length + candidate * shape.featureCount;
-    const scores = offsets.map((offset, candidate) => {
-      let score = offset + dot(measures[candidate], weights);
-      const at = ownAt(candidate);
-      if (features && values) for (let n = 0; n < features.length; n++) score += values[n] * weights[at + features[n]];
-      return score;
-    });
+  for (const { label, weight, offsets, measures, features = NO_FEATURES, values = NO_VALUES } of choices) {
+    const scores = offsets.slice();
+    for (let candidate = 0; candidate < scores.length; candidate++) {
+      if (scores[candidate] === -Infinity) continue;
+      let score = candidate < measures.length ? dot(measures[candidate], weights) : 0;
+      const at = candidate * shape.featureCount;
+      for (let n = 0; n < features.length; n++) score += values[n] * weights[at + features[n]];
+      scores[candidate] += score;
+    }
     const chances = softmax(scores);
-    for (const [candidate, chance] of chances.entries()) {
+    for (let candidate = 0; candidate < chances.length; candidate++) {
       const target = typeof label === "number" ? Number(candidate === label) : label[candidate];
-      if (target > 0) total -= weight * target * Math.log(chance + 1e-300);
-      const error = weight * (chance - target);
-      if (Math.abs(error) < 1e-7) continue;
-      addScaled(gradient, measures[candidate], error);
-      const at = ownAt(candidate);
-      if (features && values) for (let n = 0; n < features.length; n++) gradient[at + features[n]] += error * values[n];
+      if (target > 0) total -= weight * target * Math.log(chances[candidate] + 1e-300);
+      const error = weight * (chances[candidate] - target);
+      if (Math.abs(error) < 1e-5) continue;
+      if (candidate < measures.length) addScaled(gradient, measures[candidate], error);
+      const at = candidate * shape.featureCount;
+      for (let n = 0; n < features.length; n++) gradient[at + features[n]] += error * values[n];
     }
   }
   return total;
 }
 
+/** The starter model is some ten thousand small fits, and new arrays for each would cost more than the fits do. */
+let workspace = new Float64Array();
+
+function arraysFor(size: number, count: number): Float64Array[] {
+  if (workspace.length < size * count) workspace = new Float64Array(size * count);
+  return Array.from({ length: count }, (_, n) => workspace.subarray(n * size, (n + 1) * size));
+}
+
 /** Fits a conditional logit (MaxEnt) model by L-BFGS (Nocedal 1980), from zero. */
 export function fitLogit(choices: readonly Choice[], shape: LogitShape): Float64Array {
   const size = shape.penalties.length;
-  let weights = new Float64Array(size);
-  let gradient = new Float64Array(size);
-  let value = loss(choices, shape, weights, gradient);
+  const [weights, gradient, direction, next, nextGradient, ...spare] = arraysFor(size, 7 + 2 * MEMORY);
+  let value = loss(choices, shape, weights.fill(0), gradient);
   const history: { step: Float64Array; change: Float64Array; curvature: number }[] = [];
-  for (let round = 0; round < MOST_STEPS; round++) {
-    const direction = gradient.slice();
+  for (let round = 0; round < (shape.steps ?? MOST_STEPS); round++) {
+    direction.set(gradient);
     const shares = history.toReversed().map(({ step, change, curvature }) => {
       const share = dot(step, direction) / curvature;
       addScaled(direction, change, -share);
@@ -85,8 +98,6 @@ export function fitLogit(choices: readonly Choice[], shape: LogitShape): Float64
     for (const { step, change, curvature } of history) {
       addScaled(direction, step, (shares.pop() ?? 0) - dot(change, direction) / curvature);
     }
-    const next = new Float64Array(size);
-    const nextGradient = new Float64Array(size);
     let nextValue = Infinity;
     for (let length = 1; length > 1e-8 && !(nextValue < value); length /= 4) {
       next.set(weights);
@@ -94,13 +105,19 @@ export function fitLogit(choices: readonly Choice[], shape: LogitShape): Float64
       nextValue = loss(choices, shape, next, nextGradient);
     }
     if (!(nextValue < value)) break;
-    const step = next.map((weight, n) => weight - weights[n]);
-    const change = nextGradient.map((slope, n) => slope - gradient[n]);
-    const curvature = dot(step, change);
-    if (curvature > 0 && history.push({ step, change, curvature }) > MEMORY) history.shift();
+    const [step, change] = spare.splice(0, 2);
+    for (let n = 0; n < size; n++) {
+      step[n] = next[n] - weights[n];
+      change[n] = nextGradient[n] - gradient[n];
+    }
+    const latestPair = { step, change, curvature: dot(step, change) };
+    const dropped = latestPair.curvature > 0 ? history.push(latestPair) > MEMORY && history.shift() : latestPair;
+    if (dropped) spare.push(dropped.step, dropped.change);
     const gain = value - nextValue;
-    [weights, gradient, value] = [next, nextGradient, nextValue];
+    weights.set(next);
+    gradient.set(nextGradient);
+    value = nextValue;
     if (gain < TOLERANCE * (1 + value)) break;
   }
-  return weights;
+  return weights.slice();
 }

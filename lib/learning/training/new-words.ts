@@ -1,4 +1,5 @@
 import type { WordSpace } from "../../language/model/model.ts";
+import { CLIPPED } from "../../language/model/model.ts";
 import { appendStrings } from "../../language/model/string-table.ts";
 import { foldText } from "../../language/text/characters.ts";
 import { ABSENT, addEntry, emptyTable, hashText, lookUp, packTable } from "../../language/text/int-table.ts";
@@ -50,11 +51,14 @@ export function appendWords(space: WordSpace, words: Iterable<string>): WordSpac
     return longer;
   };
   const length = size + added.length;
+  const wordFlags = extended<Uint8Array>(new Uint8Array(length), space.wordFlags);
+  for (const [n, word] of added.entries())
+    if (lookUp(space.vocabulary, hashText(word)) === CLIPPING) wordFlags[size + n] = CLIPPED;
   return {
     ...space,
     vocabulary: withEntries(space.vocabulary, new Map(added.map((word, n) => [hashText(word), size + n]))),
     words: appendStrings(space.words, added),
-    wordFlags: extended<Uint8Array>(new Uint8Array(length), space.wordFlags),
+    wordFlags,
     idf: extended<Float32Array>(new Float32Array(length).fill(NEW_WORD_IDF), space.idf),
     wordRates: extended<Float32Array>(new Float32Array(length), space.wordRates),
     wordClasses: extended<Uint16Array>(new Uint16Array(length), space.wordClasses),

@@ -1,27 +1,15 @@
-import {
-  BAG,
-  Context,
-  type ContextValues,
-  classOfId,
-  FRAME,
-  idOf,
-  LEFT,
-  LEFT_CLASS,
-  RIGHT,
-  RIGHT_CLASS,
-  SECTION,
-  SLOT_COUNT,
-  slotOf,
-} from "../../language/annotate/score/context.ts";
-import { lengthOf } from "../../language/annotate/score/vector-sum.ts";
-import { noWeights, type SenseWeights } from "../../language/model/draft.ts";
-import { DIMENSIONS, type WordSpace } from "../../language/model/model.ts";
-import { DECIMAL, EDGE, NAME_MARK, NINE, TWO_DIGITS, ZERO } from "../../language/text/token-ids.ts";
-import { MARGIN, Tokens } from "../../language/text/tokens.ts";
+import { Reader } from "../../language/annotate/reader.ts";
+import * as Slot from "../../language/annotate/score/context.ts";
+import { Context, type ContextValues, classOfId, idOf, slotOf } from "../../language/annotate/score/context.ts";
+import type { SenseWeights } from "../../language/model/draft.ts";
+import { DIMENSIONS, type Model } from "../../language/model/model.ts";
+import { lengthOf } from "../../language/model/vector-sum.ts";
+import { DECIMAL, NAME_MARK, NINE, TWO_DIGITS, ZERO } from "../../language/text/token-ids.ts";
+import { MARGIN } from "../../language/text/tokens.ts";
 import type { Sample } from "./samples.ts";
 
 /** The ways in which a context is compared with a sense's samples. Each is linear in the context. */
-export const MEASURES = [
+export const LIKENESSES = [
   "words",
   "usualWords",
   "vector",
@@ -30,69 +18,103 @@ export const MEASURES = [
   "second",
   "section",
   "frame",
+  "nearestWord",
+  "heading",
   "known",
   "count",
 ] as const;
-export type Measure = (typeof MEASURES)[number];
-export type Profile = Record<Measure, SenseWeights>;
+const at = (likeness: (typeof LIKENESSES)[number]): number => LIKENESSES.indexOf(likeness);
+export const VECTOR: number = at("vector");
+
+const LIKENESS_OF_SLOT: Record<number, number> = {
+  [Slot.BAG]: at("words"),
+  [Slot.LEFT]: at("next"),
+  [Slot.RIGHT]: at("next"),
+  [Slot.LEFT_CLASS]: at("class"),
+  [Slot.RIGHT_CLASS]: at("class"),
+  [Slot.SECOND_LEFT]: at("second"),
+  [Slot.SECOND_RIGHT]: at("second"),
+  [Slot.SECTION]: at("section"),
+  [Slot.FRAME]: at("frame"),
+  [Slot.LEFT_WORD]: at("nearestWord"),
+  [Slot.RIGHT_WORD]: at("nearestWord"),
+  [Slot.HEADING]: at("heading"),
+};
+
+export const likenessOf = (feature: number): number => LIKENESS_OF_SLOT[slotOf(feature)];
+
+/** What some samples of one sense have in common. */
+export interface Profile {
+  /** For each likeness. */
+  biases: Float32Array;
+  /** In order, each with its weight. Thousands of profiles are held at once, and maps would crowd the heap. */
+  features: Int32Array;
+  weights: Float32Array;
+  vector: Float32Array;
+}
+
+const NO_PROFILE: Profile = {
+  biases: new Float32Array(LIKENESSES.length),
+  features: new Int32Array(),
+  weights: new Float32Array(),
+  vector: new Float32Array(DIMENSIONS),
+};
+
+export interface WeightedContext {
+  context: ContextValues;
+  weight: number;
+}
 
 /** How many samples' worth of belief the corpus at large gets against a sense's own neighbours. */
 const SMOOTHING = 6;
 const LEAST_RATE = 0.001;
 const FRAME_RATE = 0.06;
-const SECTION_RATE = 0.05;
+const HEADING_RATE = 0.05;
 /** A mean of a few vectors is mostly noise, so it is shortened. */
 const VECTOR_DOUBT = 2;
 /** A list of cue words holds about as many words as this many fragments. */
 const CUES_PER_SAMPLE = 5;
 const MOST_WORDS = 160;
 
-function measureOfSlot(slot: number): Measure {
-  if (slot === LEFT || slot === RIGHT) return "next";
-  if (slot === LEFT_CLASS || slot === RIGHT_CLASS) return "class";
-  if (slot === SECTION) return "section";
-  return slot === FRAME ? "frame" : "second";
+/** The items of greatest strength, in their own order. A typed array sorts many times faster than the items would. */
+export function strongest<Item>(items: Item[], count: number, strengthOf: (item: Item) => number): Item[] {
+  if (items.length <= count) return items;
+  const strengths = new Float64Array(items.map(strengthOf));
+  const least = strengths.toSorted()[items.length - Math.floor(count)];
+  let ties = Math.floor(count) - strengths.filter((strength) => strength > least).length;
+  return items.filter((_, n) => strengths[n] > least || (strengths[n] === least && ties-- > 0));
 }
 
 export class Profiler {
-  readonly #space: WordSpace;
-  readonly #tokens: Tokens;
+  readonly #model: Model;
+  readonly #reader: Reader;
   readonly #context: Context;
   readonly #classRates = new Map<number, number>([[NAME_MARK, 0.01]]);
   #digitRate = 0;
 
-  constructor(space: WordSpace) {
-    this.#space = space;
-    this.#tokens = new Tokens(space.vocabulary);
-    this.#context = new Context(space);
-    for (const [id, rate] of space.wordRates.entries()) {
+  /** The model gives the meanings of the abbreviations in a sample. */
+  constructor(model: Model) {
+    this.#model = model;
+    this.#reader = new Reader(model);
+    this.#context = new Context(model);
+    for (const [id, rate] of model.wordRates.entries()) {
       const isDigit = id >= ZERO && id <= NINE;
-      const group = isDigit || (id >= TWO_DIGITS && id <= DECIMAL) ? ZERO : classOfId(space, id);
+      const group = isDigit || (id >= TWO_DIGITS && id <= DECIMAL) ? ZERO : classOfId(model, id);
       this.#classRates.set(group, (this.#classRates.get(group) ?? 0) + rate);
       if (isDigit) this.#digitRate += rate;
     }
   }
 
-  /** The sample's context, and how much it counts. The context is reused by the next call. */
-  read({ text, start, end, section, weight }: Sample): { context: Context; weight: number } {
-    const tokens = this.#tokens.read(text, EDGE);
-    if (start >= 0) {
-      return { context: this.#context.read(tokens, tokens.tokenAt(start), tokens.tokenAt(end - 1), section), weight };
-    }
-    return {
-      context: this.#context.readCues(tokens, MARGIN),
-      weight: weight * Math.max(1, (tokens.limit - MARGIN) / CUES_PER_SAMPLE),
-    };
+  profile(samples: readonly Sample[]): Profile {
+    return this.profileOf(samples.values().map((sample) => this.#read(sample)));
   }
 
-  profile(samples: readonly Sample[]): Profile {
-    const profile = Object.fromEntries(MEASURES.map((measure) => [measure, noWeights()])) as Profile;
+  profileOf(contexts: Iterable<WeightedContext>): Profile {
+    const [biases, vector] = [new Float32Array(LIKENESSES.length), new Float32Array(DIMENSIONS)];
     const sums = new Map<number, number>();
-    const slotTotals = new Float64Array(SLOT_COUNT);
-    const { vector } = profile.vector;
+    const slotTotals = new Float64Array(Slot.SLOT_COUNT);
     let total = 0;
-    for (const sample of samples) {
-      const { context, weight } = this.read(sample);
+    for (const { context, weight } of contexts) {
       total += weight;
       for (let n = 0; n < context.count; n++) {
         const feature = context.features[n];
@@ -101,51 +123,91 @@ export class Profiler {
       }
       for (let d = 0; d < DIMENSIONS; d++) vector[d] += weight * context.vector[d];
     }
-    if (total === 0) return profile;
+    if (total === 0) return NO_PROFILE;
     const length = Math.hypot(lengthOf(vector), Math.sqrt(VECTOR_DOUBT * total) * 0.5);
     for (let d = 0; d < DIMENSIONS; d++) vector[d] /= length;
-    profile.known.bias = 1;
-    profile.count.bias = Math.log1p(total) / 4;
-    this.#weighWords(sums, profile);
-    this.#weighNeighbours(sums, slotTotals, profile);
-    return profile;
+    biases[at("known")] = 1;
+    biases[at("count")] = Math.log1p(total) / 4;
+    const weights = new Map<number, number>();
+    this.#weighWords(sums, weights, biases);
+    this.#weighNeighbours(sums, slotTotals, weights, biases);
+    const features = Int32Array.from(weights.keys()).sort();
+    return { biases, features, weights: Float32Array.from(features, (feature) => weights.get(feature) ?? 0), vector };
+  }
+
+  /** The context is reused by the next call. */
+  #read({ text, start, end, section, weight }: Sample): WeightedContext {
+    this.#reader.glance(text, { section, isFragment: true });
+    const { note } = this.#reader;
+    const { tokens } = note;
+    if (start >= 0)
+      return { context: this.#context.read(note, tokens.tokenAt(start), tokens.tokenAt(end - 1)), weight };
+    return {
+      context: this.#context.readCues(note),
+      weight: weight * Math.max(1, (tokens.limit - MARGIN) / CUES_PER_SAMPLE),
+    };
   }
 
   /** Finley's cosine centroid: the square root of the summed weights, times IDF, at unit length. */
-  #weighWords(sums: ReadonlyMap<number, number>, profile: Profile): void {
-    const { idf, wordRates } = this.#space;
-    const words: [number, number][] = [];
-    for (const [feature, sum] of sums)
-      if (slotOf(feature) === BAG) words.push([feature, Math.sqrt(sum * idf[feature])]);
-    const kept = words.sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, MOST_WORDS);
-    const length = Math.hypot(...kept.map(([, weight]) => weight));
-    for (const [word, weight] of kept) {
-      profile.words.weights.set(word, weight / length);
+  #weighWords(sums: ReadonlyMap<number, number>, weights: Map<number, number>, biases: Float32Array): void {
+    const { idf, wordRates } = this.#model;
+    const words = [...sums.keys()].filter((feature) => slotOf(feature) === Slot.BAG);
+    const weightOf = (word: number): number => Math.sqrt((sums.get(word) ?? 0) * idf[word]);
+    const kept = strongest(words, MOST_WORDS, weightOf);
+    const length = Math.hypot(...kept.map(weightOf));
+    for (const word of kept) {
+      const weight = weightOf(word);
+      weights.set(word, weight / length);
       // What any context would score, so that a centroid of common words gains nothing by it.
-      profile.usualWords.bias += (weight / length) * wordRates[word] * idf[word];
+      biases[at("usualWords")] += (weight / length) * wordRates[word] * idf[word];
     }
   }
 
   /** The log of how much likelier each neighbour is beside this sense than anywhere, with Dirichlet smoothing. */
-  #weighNeighbours(sums: ReadonlyMap<number, number>, slotTotals: Float64Array, profile: Profile): void {
+  #weighNeighbours(
+    sums: ReadonlyMap<number, number>,
+    slotTotals: Float64Array,
+    weights: Map<number, number>,
+    biases: Float32Array,
+  ): void {
     const smoothing = (slot: number): number => SMOOTHING + slotTotals[slot] / 4;
     for (const [feature, count] of sums) {
       const slot = slotOf(feature);
-      if (slot === BAG) continue;
-      const ratio = count / (smoothing(slot) * Math.max(LEAST_RATE, this.#rateOf(slot, idOf(feature))));
-      if (count >= slotTotals[slot] / 150) profile[measureOfSlot(slot)].weights.set(feature, Math.log1p(ratio));
+      // A sample's own letter case is that of a long form, or of another short form.
+      if (slot === Slot.BAG || slot === Slot.WRITING || count < slotTotals[slot] / 150) continue;
+      const rate = Math.max(LEAST_RATE, this.#rateOf(slot, idOf(feature)));
+      weights.set(feature, Math.log1p(count / (smoothing(slot) * rate)));
     }
-    for (let slot = BAG + 1; slot < SLOT_COUNT; slot++) {
-      if (slot !== SECTION) profile[measureOfSlot(slot)].bias -= Math.log1p(slotTotals[slot] / smoothing(slot));
+    for (let slot = Slot.BAG + 1; slot < Slot.HEADING; slot++) {
+      if (slot !== Slot.SECTION) biases[LIKENESS_OF_SLOT[slot]] -= Math.log1p(slotTotals[slot] / smoothing(slot));
     }
   }
 
   #rateOf(slot: number, id: number): number {
-    if (slot === FRAME) return id === 0 ? 0.4 : FRAME_RATE;
-    if (slot === SECTION) return SECTION_RATE;
-    if (slot === LEFT_CLASS || slot === RIGHT_CLASS) return this.#classRates.get(id) ?? 0;
-    return id === ZERO ? this.#digitRate : this.#space.wordRates[id];
+    if (slot === Slot.FRAME) return id === 0 ? 0.4 : FRAME_RATE;
+    if (slot === Slot.SECTION || slot === Slot.HEADING) return HEADING_RATE;
+    const likeness = LIKENESSES[LIKENESS_OF_SLOT[slot]];
+    if (likeness === "class" || likeness === "nearestWord") return this.#classRates.get(id) ?? 0;
+    return id === ZERO ? this.#digitRate : this.#model.wordRates[id];
   }
+}
+
+/** Each likeness of a context to a profile. */
+export function compare({ biases, features, weights, vector }: Profile, context: ContextValues): Float32Array {
+  const likenesses = biases.slice();
+  if (features.length === 0) return likenesses;
+  for (let n = 0; n < context.count; n++) {
+    const feature = context.features[n];
+    let [low, high] = [0, features.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (features[middle] < feature) low = middle + 1;
+      else high = middle;
+    }
+    if (features[low] === feature) likenesses[likenessOf(feature)] += context.values[n] * weights[low];
+  }
+  for (let d = 0; d < DIMENSIONS; d++) likenesses[VECTOR] += vector[d] * context.vector[d];
+  return likenesses;
 }
 
 export function applyWeights({ bias, weights, vector }: SenseWeights, context: ContextValues): number {

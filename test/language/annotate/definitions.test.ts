@@ -26,7 +26,7 @@ describe("a definition", () => {
     ["Under the community\r\n  cardiac team (CCT).", "CCT", "community cardiac team"],
   ])("is found in %j", (text, shortForm, longForm) => {
     const start = text.indexOf(shortForm);
-    expect(findDefinitions(text)).toEqual([{ shortForm, longForm, start, end: start + shortForm.length }]);
+    expect(findDefinitions(text)).toMatchObject([{ shortForm, longForm, start, end: start + shortForm.length }]);
   });
 
   it("takes the last words that a list's items share", () => {

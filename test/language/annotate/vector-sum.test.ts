@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { VectorSum } from "../../../lib/language/annotate/score/vector-sum.ts";
 import { DIMENSIONS } from "../../../lib/language/model/model.ts";
+import { VectorSum } from "../../../lib/language/model/vector-sum.ts";
 import { forAll } from "../../support/seeded.ts";
 
 const WORDS = 4;

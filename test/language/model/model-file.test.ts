@@ -39,7 +39,7 @@ describe("a model file", () => {
 
 it("finds every sparse weight that was packed, and no other", () => {
   const feature = fc.nat(9 * 2 ** 20);
-  const weight = fc.integer({ min: 1, max: 2000 }).map((steps) => steps / 512);
+  const weight = fc.integer({ min: 1, max: 127 }).map((steps) => steps * ((1 / 700) * steps));
   const sense = fc
     .array(fc.tuple(fc.oneof(feature, fc.nat(20)), weight), { maxLength: 60 })
     .map((pairs) => new Map(pairs));

@@ -2,6 +2,8 @@
 // alignment that fits; Ab3P (Sohn et al. 2008) tries strategies from the most reliable down. Here each liberty that a
 // strategy takes has a cost, and the cheapest alignment wins.
 
+import wordLists from "../../../../models/word-lists.json" with { type: "json" };
+
 const COST = {
   innerLetter: 1,
   /** A letter that continues the previous one, as in "Hgb" or "Doppler (Dop)". */
@@ -35,7 +37,7 @@ export const CLAUSE_WORDS: ReadonlySet<string> = new Set(
    included including containing given received`.split(/\s+/),
 );
 /** Nouns that end a long form and often give it no letter: "contrast-to-noise ratio (C/N)". */
-const KIND_WORD = /^(?:cell|concentration|edition|gene|index|level|locus|protein|ratio|scale|score|test)s?$/;
+const KIND_WORD = new RegExp(`^(?:${wordLists.kinds.replaceAll(" ", "|")})s?$`);
 const DIGIT_WORDS = ["zero", "one i first", "two ii second", "three iii third", "four iv fourth", "five v", "six vi"];
 
 export interface Word {

@@ -1,33 +1,19 @@
 import { singularOf } from "../../lexicon/short-form.ts";
 import { NUMBER } from "../../text/token-ids.ts";
 import { MARGIN, Tokens } from "../../text/tokens.ts";
-import type { SiteRule } from "../settings.ts";
-
-/** A meaning that the note or the site has given to a short form. */
-export interface DefinedForm {
-  shortForm: string;
-  longForm: string;
-  cui?: string;
-  /** Where the note defines it; -1 for a site's rule. */
-  start: number;
-  /** The letters agree only loosely with the long form. */
-  guess?: true;
-}
+import type { Definition } from "./find.ts";
 
 export interface DefinedMention {
-  defined: DefinedForm;
+  defined: Definition;
   last: number;
 }
 
-export const pinnedForms = (rules: readonly SiteRule[] = []): DefinedForm[] =>
-  rules
-    .filter((rule) => rule.action === "pin")
-    .map(({ abbreviation, expansion, cui }) => ({ shortForm: abbreviation, longForm: expansion, cui, start: -1 }));
-
 /** Finds the mentions of defined forms, which need not be in the lexicon. */
 export class DefinedForms {
-  /** By the text of the first token, then by the whole short form, in the order of the note. */
-  readonly #byOpening = new Map<string, Map<string, DefinedForm[]>>();
+  /** By the short form as it is written, in the order of the note. */
+  readonly #meanings = new Map<string, Definition[]>();
+  /** By the text of a first token, the lengths of the forms that it opens. Those are few, however many the forms. */
+  readonly #lengths = new Map<string, Set<number>>();
   readonly #openingIds = new Set<number>();
   readonly #scratch: Tokens;
 
@@ -39,9 +25,10 @@ export class DefinedForms {
     return this.#openingIds.size === 0;
   }
 
-  replace(definitions: readonly DefinedForm[]): this {
+  replace(definitions: readonly Definition[]): this {
     if (!this.isEmpty) {
-      this.#byOpening.clear();
+      this.#meanings.clear();
+      this.#lengths.clear();
       this.#openingIds.clear();
     }
     for (const defined of definitions) {
@@ -56,36 +43,34 @@ export class DefinedForms {
     if (!this.#openingIds.has(tokens.id[first])) return undefined;
     const start = tokens.start[first];
     let found: DefinedMention | undefined;
-    for (const [written, meanings] of this.#byOpening.get(tokens.slice(first)) ?? []) {
-      if (!tokens.text.startsWith(written, start)) continue;
+    for (const length of this.#lengths.get(tokens.slice(first)) ?? []) {
+      const written = tokens.text.slice(start, start + length);
+      const meanings = this.#meanings.get(written);
+      if (!meanings) continue;
       const last = tokens.tokenAt(start + written.length - 1);
       if (tokens.end[last] !== start + written.length || (found && found.last > last)) continue;
       const defined = meaningAt(meanings, start);
       const isHere = defined.start === start;
       const runsOn = tokens.kind[last + 1] <= NUMBER && tokens.isGlued(last + 1);
       // "left (L)" does not define the L of "2 L", nor "cluster of differentiation (CD)" all of "CD4".
-      if (isHere || (!runsOn && (written.length > 1 || defined.start < 0) && isNotWord(written, defined)))
-        found = { defined, last };
+      if (isHere || (!runsOn && written.length > 1 && isNotWord(written, defined))) found = { defined, last };
     }
     return found;
   }
 
-  #add(written: string, defined: DefinedForm): void {
+  #add(written: string, defined: Definition): void {
     const tokens = this.#scratch.read(written);
     this.#openingIds.add(tokens.id[MARGIN]);
-    const forms = this.#byOpening.get(tokens.slice(MARGIN)) ?? new Map<string, DefinedForm[]>();
-    this.#byOpening.set(tokens.slice(MARGIN), forms);
-    const meanings = forms.get(written) ?? [];
-    forms.set(written, meanings);
-    meanings.push(defined);
+    this.#lengths.getOrInsert(tokens.slice(MARGIN), new Set()).add(written.length);
+    this.#meanings.getOrInsert(written, []).push(defined);
   }
 }
 
 /** A plural that the note did not write is made only of capitals: `A` must not claim `As`. */
-const isNotWord = (written: string, { shortForm }: DefinedForm): boolean =>
+const isNotWord = (written: string, { shortForm }: Definition): boolean =>
   written.length <= shortForm.length || singularOf(written) !== written;
 
-function meaningAt(meanings: readonly DefinedForm[], offset: number): DefinedForm {
+function meaningAt(meanings: readonly Definition[], offset: number): Definition {
   let low = 0;
   let high = meanings.length - 1;
   while (low < high) {

@@ -1,5 +1,6 @@
 // Definitions that a text gives itself: "long form (SF)", "SF (long form)" and "SF = long form",
 // after Schwartz and Hearst (2003).
+import wordLists from "../../../../models/word-lists.json" with { type: "json" };
 import { CLAUSE_WORDS, STOP_WORDS } from "./alignment.ts";
 import { type LongForm, longFormEnding, NO_MISSING_LETTER, REMARKS } from "./long-form.ts";
 
@@ -10,7 +11,9 @@ export interface Definition {
   /** Where the short form stands in the definition. */
   start: number;
   end: number;
-  /** The letters agree only loosely, so this is a guess for a form that nothing else explains. */
+  /** What the liberties of its alignment add up to: 0 for exact initials. */
+  cost: number;
+  /** The letters agree only loosely. */
   guess?: true;
 }
 
@@ -41,7 +44,7 @@ const PHRASE_BREAK =
 const DATE_OR_READING =
   /\d:\d|\d{4}|[ -]\d+\.\d|^[\d.-]+ ?(?:(?:deg\.? ?)?F\.?$|[AP]M$|(?:JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)(?!\p{L}))/iu;
 /** How brackets after a short form open when they give its result or its maker. */
-const RESULT = /^(?:all|lot|manufacturer|mild|moderate|negative|nl|normal|positive|see|severe|unknown) /i;
+const RESULT = new RegExp(`^(?:${wordLists.results.replaceAll(" ", "|")}) `, "i");
 /** Brackets that go on to name another short form hold a list: "vaccines (DTaP, IPV, MMR)". */
 const LIST = /^[^,]+(?:,| and) (?:\p{Lu}\p{Ll}?){2}[\p{L}\d-]*(?:,| and |$)/u;
 /** Most brackets hold one of these, and are passed over at once: "(2.5 mg/dL)", "(Fig. 2)". */
@@ -187,8 +190,8 @@ function definedLast(text: string, open: number, inside: string): Definition | u
   return found && toDefinition(shortForm, start, found);
 }
 
-function toDefinition(shortForm: string, start: number, { longForm, guess }: LongForm): Definition {
-  return { shortForm, longForm, start, end: start + shortForm.length, ...(guess && { guess }) };
+function toDefinition(shortForm: string, start: number, { longForm, cost, guess }: LongForm): Definition {
+  return { shortForm, longForm, start, end: start + shortForm.length, cost, ...(guess && { guess }) };
 }
 
 function couldBeShortForm(form: string): boolean {

@@ -1,4 +1,5 @@
 // Decides whether the last words of a phrase spell a short form well enough to be its long form.
+import wordLists from "../../../../models/word-lists.json" with { type: "json" };
 import { singularOf } from "../../lexicon/short-form.ts";
 import {
   type Alignment,
@@ -32,10 +33,7 @@ const LOT_OR_VALUE = /[#=]|\d{5}|\d\/\d+\//;
 /** "pTNM (pT1a NX MX)" has none: it gives a value. */
 const HAS_WORD = /[a-z]{3}|[A-Z][a-z]{2}|[A-Z]{3}/;
 /** Sides, routes and grades: in a note's brackets these describe the words before, unless they are exactly their initials. */
-export const REMARKS: ReadonlySet<string> = new Set(
-  `l r b lt rt left right both bilat po iv im sc sq sl pr prn od os ou bid tid qid er xr sr ii iii
-   no not yes new old oral mild low high pos neg am pm see per all none son mom dad`.split(/\s+/),
-);
+export const REMARKS: ReadonlySet<string> = new Set(wordLists.remarks.split(" "));
 
 export function longFormEnding(phrase: string, shortForm: string): LongForm | undefined {
   const singular = singularOf(shortForm);

@@ -1,159 +1,158 @@
-import { FormMatcher, findKey } from "../../lexicon/form-trie.ts";
+import { FormMatcher, findKey, findNode } from "../../lexicon/form-trie.ts";
 import { shortFormKey, singularOf } from "../../lexicon/short-form.ts";
-import { CONTINUES_FORM, type Model, ORDINARY } from "../../model/model.ts";
+import { CLIPPED, LABEL, type Model, ORDINARY, STARTS_FORM } from "../../model/model.ts";
+import { foldText } from "../../text/characters.ts";
 import { ABSENT } from "../../text/int-table.ts";
 import * as Id from "../../text/token-ids.ts";
 import type { Tokens } from "../../text/tokens.ts";
 import type { AnnotatorSettings } from "../settings.ts";
 import { type Form, Forms, type Priors } from "./forms.ts";
-import { isAmongCapitals, isInPostalCode, isPartOfName, isPartOfWord } from "./surroundings.ts";
+import { Mention, OFTEN_A_WORD } from "./mention.ts";
+import { EVERY_FRAME, PlainWords } from "./plain-words.ts";
+import { isAmongCapitals, isPartOfWord, opensDottedPair, RUNS_ON, signsOf } from "./spelling.ts";
 
-/** Tokens that spell a short form of the lexicon. The scorer may yet find them to be a plain word. */
-export interface Mention {
-  first: number;
-  last: number;
-  /** Without a closing dot or a plural s. */
-  written: string;
-  form: Form;
-  priors: Priors;
-  isAmongCapitals: boolean;
-}
+const LONGEST_ACRONYM = 7;
+const LONGEST_SUFFIX = 3;
+/** Small letters that cannot be said: a word without its vowels, or an acronym. */
+const UNSPEAKABLE = /^\p{L}?[b-df-hj-np-tv-xz]{3,7}$/u;
 
-/** More runs of letters and digits than this, with nothing between them, are an identifier. */
-const LONGEST_CHAIN = 5;
-const OFTEN_PLAIN = 0.2;
-
-const isLetter = (tokens: Tokens, token: number): boolean =>
-  tokens.kind[token] <= Id.MIXED && tokens.lengthOf(token) === 1;
-
-const isDottedPair = (tokens: Tokens, left: number): boolean =>
-  tokens.id[left + 1] === Id.FULL_STOP &&
-  isLetter(tokens, left) &&
-  isLetter(tokens, left + 2) &&
-  tokens.end[left] + 1 === tokens.start[left + 2];
-
-const joinsRun = (tokens: Tokens, token: number): boolean =>
-  tokens.kind[token] <= Id.NUMBER && tokens.kind[token - 1] <= Id.NUMBER && tokens.isGlued(token);
-
+/** Proposes the spans that may be abbreviations. Whether they are is for the decision. */
 export class Detector {
   readonly forms: Forms;
-  /** After `mentionAt`: the lexicon knows the letters there, whether or not as an abbreviation. */
-  isInLexicon = false;
   readonly #model: Model;
   readonly #tokens: Tokens;
   readonly #matcher: FormMatcher;
-  /** By word id and kind (LOWER or TITLE): the length of the word, once it is found to be no short form by itself. */
-  readonly #plainLengths: Uint8Array;
+  readonly #plainWords: PlainWords;
 
   constructor(model: Model, tokens: Tokens, settings: AnnotatorSettings = {}) {
     this.#model = model;
     this.#tokens = tokens;
     this.#matcher = new FormMatcher(model, tokens);
     this.forms = new Forms(model, settings);
-    this.#plainLengths = new Uint8Array(2 * model.wordFlags.length);
+    this.#plainWords = new PlainWords(model, tokens);
   }
 
-  /** A quick answer for a word in small letters, such as `the`, that `mentionAt` has already turned down. */
-  isPlainWord(token: number): boolean {
+  /** A quick test that most tokens fail. */
+  mayOpenSpan(token: number): boolean {
     const { id, kind, start, end } = this.#tokens;
-    if (this.#plainLengths[2 * id[token] + kind[token]] !== end[token] - start[token]) return false;
-    const next = token + 1;
-    if (start[next] === end[token]) return id[next] === Id.COMMA;
-    return kind[next] <= Id.MIXED && !(this.#model.wordFlags[id[next]] & CONTINUES_FORM);
+    const flags = this.#model.wordFlags[id[token]];
+    const type = kind[token];
+    if (type <= Id.TITLE) return flags & STARTS_FORM ? !this.#plainWords.has(token) : !(flags & ORDINARY);
+    if (type <= Id.MIXED) return type === Id.MIXED || (flags & (ORDINARY | STARTS_FORM)) !== ORDINARY;
+    if (id[token] === Id.SYMBOL) return true;
+    return start[token + 1] === end[token] && (type === Id.NUMBER || (flags & STARTS_FORM) !== 0);
   }
 
-  /** From now on `isPlainWord` holds for this word, if it is in small letters after the first. */
-  passOver(token: number): void {
-    const { id, kind, start, end } = this.#tokens;
-    if (kind[token] > Id.TITLE || id[token] < Id.FIRST_WORD || end[token] - start[token] > 255) return;
-    this.#plainLengths[2 * id[token] + kind[token]] = end[token] - start[token];
-  }
-
-  /** The longest mention that starts at the token. */
+  /** The longest span that starts at the token: a form of the lexicon, or else something that looks like one. */
   mentionAt(first: number): Mention | undefined {
     const tokens = this.#tokens;
+    if (isPartOfWord(tokens, first) || opensDottedPair(tokens, first - 2)) return undefined;
+    if (tokens.kind[first] <= Id.TITLE && !this.#plainWords.knows(first)) this.#learnWord(first);
     const matcher = this.#matcher;
     matcher.matchAt(first);
-    this.isInLexicon = false;
-    let isPlain = true;
+    let isListed = false;
     for (let n = matcher.count - 1; n >= 0; n--) {
       const last = matcher.lastTokens[n];
-      const mention = this.#withPriors(this.forms.get(matcher.forms[n]), first, last);
-      if (!mention) this.isInLexicon = true;
-      else if (this.#accepts(mention)) return mention;
-      else isPlain = false;
+      // `P.O` is no form within `P.O.W.H`.
+      if (opensDottedPair(tokens, last)) continue;
+      const mention = this.#listed(this.forms.get(matcher.forms[n]), first, last);
+      if (mention && (n === 0 || !(mention.signs & RUNS_ON))) return this.#cutsNext(mention) ? undefined : mention;
+      isListed ||= !mention;
     }
-    if (isPlain) this.passOver(first);
-    const plural = tokens.kind[first] === Id.MIXED ? this.#pluralAt(first) : undefined;
-    return plural && this.#accepts(plural) ? plural : undefined;
+    return this.#pluralAt(first) ?? (isListed ? undefined : this.#unlistedAt(first));
   }
 
-  /** A mention that someone has marked, whatever its surroundings. */
-  markedMention(first: number, endsAt: (last: number) => boolean): Mention | undefined {
+  /** The form of the lexicon that someone has marked, whatever its surroundings. */
+  markedMention(first: number, key: string): Mention | undefined {
     const matcher = this.#matcher;
     matcher.matchAt(first);
     for (let n = matcher.count - 1; n >= 0; n--) {
       const last = matcher.lastTokens[n];
-      if (endsAt(last)) return this.#withPriors(this.forms.get(matcher.forms[n]), first, last);
+      if (shortFormKey(this.#tokens.slice(first, last)) === key)
+        return this.#listed(this.forms.get(matcher.forms[n]), first, last);
     }
     return this.#pluralAt(first);
   }
 
-  #pluralAt(token: number): Mention | undefined {
-    const singular = singularOf(this.#tokens.slice(token));
-    const form = singular.length < this.#tokens.lengthOf(token) ? findKey(this.#model, shortFormKey(singular)) : ABSENT;
-    return form !== ABSENT ? this.#withPriors(this.forms.get(form), token, token, singular) : undefined;
-  }
-
-  #accepts({ form, first, last, priors }: Mention): boolean {
-    const tokens = this.#tokens;
-    if (!this.#standsApart(form, first, last)) return false;
-    this.isInLexicon = true;
-    if (isPartOfWord(tokens, first) || isInPostalCode(tokens, first)) return false;
-    const isUsual = priors.isListed && (form.plain < 0 || priors.chances[form.plain] < OFTEN_PLAIN);
-    return !isPartOfName(tokens, this.#model.wordFlags, first, last, isUsual);
-  }
-
-  #withPriors(form: Form, first: number, last: number, singular?: string): Mention | undefined {
+  /** A span for which the lexicon has nothing. */
+  unlistedMention(first: number, last: number): Mention {
     const tokens = this.#tokens;
     const flags = this.#model.wordFlags;
-    const isOrdinary = first === last && (flags[tokens.id[first]] & ORDINARY) !== 0;
-    const amongCapitals =
-      tokens.kind[first] === Id.UPPER && first === last && isAmongCapitals(tokens, flags, first, last);
-    let priors: Priors | null;
-    if (amongCapitals) priors = this.forms.caselessPriorsOf(form, isOrdinary);
-    else if (first === last && tokens.kind[first] <= Id.UPPER)
-      priors = this.forms.priorsByKind(form, tokens, first, isOrdinary);
-    else priors = this.forms.priorsOf(form, singular ?? tokens.slice(first, last), isOrdinary);
-    if (!priors) return undefined;
-    return {
-      first,
-      last,
-      written: singular ?? tokens.slice(first, last),
-      form,
-      priors,
-      isAmongCapitals: amongCapitals,
-    };
+    const { form, priors } = this.forms.anyForm;
+    const signs = signsOf(tokens, flags, first, last);
+    const amongCapitals = tokens.kind[first] === Id.UPPER && isAmongCapitals(tokens, flags, first, last);
+    return new Mention(first, last, tokens.slice(first, last), form, priors, signs, amongCapitals);
   }
 
-  /** The match is not a piece of something longer: a dotted form, a code such as `CD117`, or an identifier. */
-  #standsApart(form: Form, first: number, last: number): boolean {
+  /** In `59y/o`, the form `59y` would cut `y/o` in two. */
+  #cutsNext({ first, last }: Mention): boolean {
     const tokens = this.#tokens;
-    const { kind, id } = tokens;
-    if (first === last && (isDottedPair(tokens, last) || isDottedPair(tokens, first - 2))) return false;
-    let before = 0;
-    let after = 0;
-    while (before < LONGEST_CHAIN && joinsRun(tokens, first - before)) before++;
-    while (after < LONGEST_CHAIN && joinsRun(tokens, last + 1 + after)) after++;
-    if (before + after >= LONGEST_CHAIN) return false;
-    // In `H5N1` the letter after the digit belongs to the code; in `x3wks` and `2x3cm` it is a unit.
-    if (before >= 2 && kind[first] === Id.UPPER && kind[first - 2] === Id.UPPER && tokens.lengthOf(first) === 1)
-      return false;
-    if (after === 0) return true;
-    if (kind[last + 1] !== Id.NUMBER) return true;
-    const isMeasured = id[last + 1] === Id.DECIMAL || id[last + 2] === Id.PERCENT;
-    const digits = tokens.lengthOf(last + 1);
-    const isValue = digits >= (form.valueDigits ?? Infinity) && id[last + 1] !== Id.MANY_DIGITS;
-    return isMeasured || isValue || (before > 0 && kind[first] === Id.LOWER);
+    if (tokens.kind[first] !== Id.NUMBER || last !== first + 1 || !tokens.isGlued(last + 1)) return false;
+    const matcher = this.#matcher;
+    matcher.matchAt(last);
+    return matcher.count > 0 && matcher.lastTokens[matcher.count - 1] > last;
+  }
+
+  /** Notes where an everyday word is no abbreviation, from nothing but its letters. */
+  #learnWord(token: number): void {
+    const tokens = this.#tokens;
+    if (!(this.#model.wordFlags[tokens.id[token]] & ORDINARY)) return;
+    const node = findNode(this.#model, foldText(tokens.slice(token)));
+    const index = this.#model.trieForms[node] ?? ABSENT;
+    const form = index === ABSENT ? undefined : this.forms.get(index);
+    const priors = form && this.forms.priorsByKind(form, tokens, token, true);
+    const shortcut = priors?.shortcuts.find(({ candidate }) => candidate === priors.word);
+    const isNever = !priors || priors.certain === priors.word;
+    this.#plainWords.add(token, node, isNever ? EVERY_FRAME : (shortcut?.frames ?? [0, 0]));
+  }
+
+  #pluralAt(token: number): Mention | undefined {
+    if (this.#tokens.kind[token] !== Id.MIXED) return undefined;
+    const singular = singularOf(this.#tokens.slice(token));
+    const form = singular.length < this.#tokens.lengthOf(token) ? findKey(this.#model, shortFormKey(singular)) : ABSENT;
+    return form === ABSENT ? undefined : this.#listed(this.forms.get(form), token, token, singular);
+  }
+
+  /** Nothing where the lexicon says that, written so, it is never an abbreviation. */
+  #listed(form: Form, first: number, last: number, singular?: string): Mention | undefined {
+    const tokens = this.#tokens;
+    const flags = this.#model.wordFlags;
+    const isOneWord = first === last && tokens.kind[first] <= Id.UPPER;
+    const isOrdinary = first === last && (flags[tokens.id[first]] & ORDINARY) !== 0;
+    const amongCapitals = isOneWord && tokens.kind[first] === Id.UPPER && isAmongCapitals(tokens, flags, first, last);
+    let priors: Priors | null;
+    if (amongCapitals) priors = this.forms.caselessPriorsOf(form, isOrdinary);
+    else if (isOneWord) priors = this.forms.priorsByKind(form, tokens, first, isOrdinary);
+    else priors = this.forms.priorsOf(form, singular ?? tokens.slice(first, last), isOrdinary);
+    if (!priors) return undefined;
+    const signs = signsOf(tokens, flags, first, last, form.valueDigits, priors.chances[priors.word] >= OFTEN_A_WORD);
+    return new Mention(first, last, singular ?? tokens.slice(first, last), form, priors, signs, amongCapitals);
+  }
+
+  #unlistedAt(first: number): Mention | undefined {
+    const tokens = this.#tokens;
+    let last = first;
+    while (opensDottedPair(tokens, last)) last += 2;
+    if (last > first) return this.unlistedMention(first, last);
+    if (!this.#looksAbbreviated(first)) return undefined;
+    const hasSuffix =
+      tokens.kind[first] > Id.TITLE &&
+      tokens.kind[first + 1] === Id.NUMBER &&
+      tokens.isGlued(first + 1) &&
+      tokens.lengthOf(first + 1) <= LONGEST_SUFFIX;
+    return this.unlistedMention(first, hasSuffix ? first + 1 : first);
+  }
+
+  #looksAbbreviated(token: number): boolean {
+    const tokens = this.#tokens;
+    const flags = this.#model.wordFlags[tokens.id[token]];
+    const length = tokens.lengthOf(token);
+    if (tokens.kind[token] > Id.MIXED || flags & (ORDINARY | LABEL) || length < 2) return false;
+    if (flags & CLIPPED) return !(tokens.id[token + 1] === Id.HYPHEN && tokens.isGlued(token + 2));
+    if (length > LONGEST_ACRONYM) return false;
+    if (tokens.kind[token] === Id.UPPER) return true;
+    const written = tokens.slice(token);
+    if (tokens.kind[token] !== Id.MIXED) return UNSPEAKABLE.test(written);
+    return /[A-Z]{2}|[A-Z][a-z]{1,2}$/.test(written) && !/^[A-Z]{2}[a-z]{4}/.test(written);
   }
 }

@@ -1,30 +1,56 @@
+import { findKey } from "../../lexicon/form-trie.ts";
 import { PLAIN_WORD } from "../../lexicon/lexicon.ts";
+import { findSense } from "../../lexicon/same-sense.ts";
 import { ANY_NUMBER, shortFormKey, withoutDots } from "../../lexicon/short-form.ts";
-import { wordingKey } from "../../lexicon/wording.ts";
-import { type FormRecord, type Model, readFormRecord, type SenseRecord, type Variant } from "../../model/model.ts";
+import type { Meaning } from "../../model/meanings.ts";
+import {
+  type FormRecord,
+  type Model,
+  readFormRecord,
+  type SenseRecord,
+  SHORTCUT_CHANCE,
+  type Shortcut,
+  THE_WORD,
+  type Variant,
+} from "../../model/model.ts";
 import { foldText } from "../../text/characters.ts";
+import { ABSENT } from "../../text/int-table.ts";
 import type { Tokens } from "../../text/tokens.ts";
 import type { AnnotatorSettings, Locale } from "../settings.ts";
 import { priorScores } from "./prior-scores.ts";
 
-/** The chances of a form's senses before any context is read. The last is that of an unlisted sense. */
+/** A shortcut, with the chances that it gives. */
+export interface Settling extends Shortcut {
+  chances: number[];
+}
+
+/** The chances of a form's candidates before any context is read. */
 export interface Priors {
   chances: number[];
   /** What the scorer starts from. */
   scores: number[];
   favourite: number;
+  /**
+   * The candidate "not an abbreviation". It is the form's own plain word only where that is written so: the company
+   * that `us` keeps says nothing of `US`. Otherwise it follows the unlisted sense.
+   */
+  word: number;
   /** The sense that no context could outweigh, if there is one. */
   certain: number | undefined;
   /** The lexicon has the form written in just this way. */
   isListed: boolean;
   /** For a form that is mostly abbreviated in capitals: 1 when it is written so, −1 in small letters. Otherwise 0. */
   capitals: number;
+  variant: string;
+  shortcuts: readonly Settling[];
 }
 
 export interface Form extends FormRecord {
   index: number;
   /** The index of the sense "not an abbreviation", or -1. */
   plain: number;
+  /** Of all its senses. */
+  labels: number;
   isGenerative: boolean;
   isSlashed: boolean;
   /** For each sense, 1 if it is British and −1 if it is American. Absent when none is either. */
@@ -35,7 +61,8 @@ export interface Form extends FormRecord {
   caseless?: Priors | null;
   /** The same as `known`, by the kind of a one-token mention, which saves cutting out its text. */
   byKind: (Priors | null | undefined)[];
-  wordings?: string[];
+  /** The words of each sense, once they are needed. */
+  meanings: Meaning[] | undefined;
 }
 
 /** The lexicon's priors are for notes of which a fifth are British. */
@@ -44,54 +71,46 @@ const LOCALE_FACTORS: Record<Locale, { us: number; uk: number }> = {
   UK: { us: 0.1, uk: 8 },
 };
 const LEAST_CHANCE = 0.0005;
-const CERTAIN = 0.995;
+const CERTAIN = 0.997;
 const SURELY_PLAIN = 0.998;
+const LEAST_OWN_WORD = 0.0075;
 const SELDOM_PLAIN = 0.45;
+/** Of a form that lists no plain word: its chance beside that of an unlisted sense, and if the corpus knows the word. */
+const UNLISTED_WORD = { share: 0.2, ordinary: 0.9 };
 /** How likely an unlisted meaning is when the case is not one that the lexicon lists. */
 const UNLISTED_IN_OTHER_CASE = 0.1;
+
+/** The record of `anyForm`, with a key that no text has. A model may hold it with weights. */
+export const ANY_FORM: FormRecord = {
+  key: " ",
+  senses: [{ expansion: PLAIN_WORD, bias: 0, scale: 0, samples: 0 }],
+  variants: [{ written: " ", share: 1, priors: [1] }],
+  unlisted: 0.5,
+};
 
 /** Decodes the model's forms as they are met, and works out their priors under a site's settings. */
 export class Forms {
   readonly #model: Model;
   readonly #settings: AnnotatorSettings;
   readonly #forms: (Form | undefined)[];
+  readonly #bans: Map<string, { expansion: string }[]>;
+  /** Stands for every form that the lexicon lacks. */
+  readonly anyForm: { form: Form; priors: Priors };
 
   constructor(model: Model, settings: AnnotatorSettings) {
     this.#model = model;
     this.#settings = settings;
     this.#forms = new Array(model.firstSense.length);
+    const bans = (settings.rules ?? []).filter((rule) => rule.action === "forbid");
+    this.#bans = Map.groupBy(bans, ({ abbreviation }) => shortFormKey(abbreviation));
+    const index = findKey(model, ANY_FORM.key);
+    const form = index === ABSENT ? decode(ANY_FORM, index) : this.get(index);
+    this.anyForm = { form, priors: this.#priorsFrom(form, [1], form.unlisted, false) };
   }
 
   get(index: number): Form {
-    let form = this.#forms[index];
-    if (!form) {
-      const { key, senses, variants, unlisted, errorProne, valueDigits } = readFormRecord(this.#model, index);
-      form = {
-        key,
-        senses: senses.map(withEveryField),
-        variants,
-        unlisted,
-        errorProne,
-        valueDigits,
-        index,
-        plain: senses.findIndex(({ expansion }) => expansion === PLAIN_WORD),
-        isGenerative: key.includes(ANY_NUMBER),
-        isSlashed: /^[a-z]+(?:\/[a-z]+)+$/.test(key),
-        countries: countriesOf(senses),
-        known: new Map(),
-        caseless: undefined,
-        byKind: [undefined, undefined, undefined],
-        wordings: undefined,
-      };
-      this.#forms[index] = form;
-    }
-    return form;
-  }
-
-  /** The sense whose expansion has this `wordingKey`. */
-  senseWorded(form: Form, wording: string): SenseRecord | undefined {
-    form.wordings ??= form.senses.map(({ expansion }) => wordingKey(expansion));
-    return form.senses[form.wordings.indexOf(wording)];
+    this.#forms[index] ??= decode(readFormRecord(this.#model, index), index);
+    return this.#forms[index];
   }
 
   /** For a mention of one word in small letters, title case or capitals, which its kind and the form spell. */
@@ -103,10 +122,11 @@ export class Forms {
 
   /** `isOrdinary`: the corpus knows these letters as a word. */
   priorsOf(form: Form, written: string, isOrdinary: boolean): Priors | null {
-    const variant = form.isGenerative ? written.replace(/\d+/g, ANY_NUMBER) : written;
+    const plain = NOT_ASCII.test(written) ? typedPlainly(written) : written;
+    const variant = form.isGenerative ? plain.replace(/\d+/g, ANY_NUMBER) : plain;
     let priors = form.known.get(variant);
     if (priors === undefined) {
-      priors = this.#workOut(form, typedPlainly(variant), isOrdinary);
+      priors = this.#withShortcuts(form, variant, this.#workOut(form, variant, isOrdinary));
       if (priors && isMostlyInCapitals(form)) priors.capitals = isCapitals(variant) ? 1 : -1;
       form.known.set(variant, priors);
     }
@@ -117,9 +137,27 @@ export class Forms {
     if (form.caseless === undefined) {
       const isOnlyInCapitals = form.variants.every(({ written }) => isCapitals(written));
       const isWord = isOrdinary && form.plain < 0 && isOnlyInCapitals;
-      form.caseless = isWord ? null : this.#finish(form, overall(form), form.unlisted, true);
+      const word = isWord ? UNLISTED_WORD.ordinary : undefined;
+      form.caseless = this.#withShortcuts(form, "", this.#finish(form, overall(form), form.unlisted, true, word));
     }
     return form.caseless;
+  }
+
+  /** The shortcuts were found without a site's settings, so they hold only where those change nothing. */
+  #withShortcuts(form: Form, variant: string, priors: Priors | null): Priors | null {
+    if (!priors) return null;
+    priors.variant = variant;
+    const isChanged = this.#bans.has(form.key) || (this.#settings.locale && form.countries);
+    const shortcuts = form.shortcuts && Object.hasOwn(form.shortcuts, variant) ? form.shortcuts[variant] : [];
+    priors.shortcuts = shortcuts
+      .filter(({ candidate }) => candidate === THE_WORD || !isChanged)
+      .map(({ candidate: given, lead, frames }) => {
+        const candidate = given === THE_WORD ? priors.word : given;
+        const rest = (1 - SHORTCUT_CHANCE) / (1 - priors.chances[candidate]);
+        const chances = priors.chances.map((chance, n) => (n === candidate ? SHORTCUT_CHANCE : chance * rest));
+        return { candidate, lead, frames, chances };
+      });
+    return priors;
   }
 
   #workOut(form: Form, written: string, isOrdinary: boolean): Priors | null {
@@ -144,32 +182,71 @@ export class Forms {
     return this.#finish(form, overall(form), unlisted, false);
   }
 
-  #finish(form: Form, listed: readonly number[], unlisted: number, isListed: boolean): Priors | null {
-    const weights = listed.map((chance, n) => this.#siteFactor(form, form.senses[n]) * Math.max(chance, LEAST_CHANCE));
-    const total = weights.reduce((sum, weight) => sum + weight);
-    const chances = [...weights.map((weight) => ((1 - unlisted) * weight) / (total || 1)), total ? unlisted : 1];
+  #finish(form: Form, listed: readonly number[], unlisted: number, isListed: boolean, word?: number): Priors | null {
     const isPlain = form.plain >= 0 && listed[form.plain] / listed.reduce((sum, chance) => sum + chance) > SURELY_PLAIN;
     // A plain form of several tokens, such as `x-ray` or `1st`, is still matched, so that its parts are not.
     if (isPlain && (form.senses.length > 1 || /^\p{L}+$/u.test(form.key))) return null;
+    return this.#priorsFrom(form, listed, unlisted, isListed, word);
+  }
+
+  #priorsFrom(form: Form, listed: readonly number[], unlisted: number, isListed: boolean, ordinary?: number): Priors {
+    const forbidden = this.#forbidden(form);
+    const plainShare = (listed[form.plain] ?? 0) / listed.reduce((sum, chance) => sum + chance);
+    const isOwnWord = plainShare >= LEAST_OWN_WORD;
+    const weights = listed.map((chance, n) =>
+      forbidden.includes(n) || (n === form.plain && !isOwnWord)
+        ? 0
+        : this.#localeFactor(form.senses[n]) * Math.max(chance, LEAST_CHANCE),
+    );
+    const total = weights.reduce((sum, weight) => sum + weight);
+    const otherWord = isOwnWord ? 0 : (ordinary ?? UNLISTED_WORD.share * unlisted + (plainShare || 0));
+    const senses = [...weights.map((weight) => ((1 - unlisted) * weight) / (total || 1)), total ? unlisted : 1];
+    const chances = [...senses.map((chance) => chance * (1 - otherWord)), otherWord];
+    const word = isOwnWord ? form.plain : chances.length - 1;
     const favourite = chances.indexOf(Math.max(...chances));
     const certain = chances[favourite] >= CERTAIN ? favourite : undefined;
     const scores = priorScores(chances, form.plain, this.#model.blend);
-    return { chances, scores, favourite, certain, isListed, capitals: 0 };
+    return { chances, scores, favourite, word, certain, isListed, capitals: 0, variant: "", shortcuts: [] };
   }
 
-  #siteFactor(form: Form, { expansion, tags }: SenseRecord): number {
-    const { locale, rules = [] } = this.#settings;
-    const isForbidden = rules.some(
-      (rule) =>
-        rule.action === "forbid" &&
-        shortFormKey(rule.abbreviation) === form.key &&
-        wordingKey(rule.expansion) === wordingKey(expansion),
-    );
-    if (isForbidden) return 0;
+  #forbidden({ key, senses }: Form): number[] {
+    return this.#bans.get(key)?.map(({ expansion }) => findSense(senses, [expansion])) ?? [];
+  }
+
+  #localeFactor({ tags }: SenseRecord): number {
+    const { locale } = this.#settings;
     const country = tags?.find((tag) => tag === "us" || tag === "uk");
     return locale && country ? LOCALE_FACTORS[locale][country] : 1;
   }
 }
+
+function decode(
+  { key, senses, variants, unlisted, errorProne, valueDigits, shortcuts }: FormRecord,
+  index: number,
+): Form {
+  const plain = senses.findIndex(({ expansion }) => expansion === PLAIN_WORD);
+  return {
+    key,
+    senses: senses.map(withEveryField),
+    variants,
+    unlisted,
+    errorProne,
+    valueDigits,
+    shortcuts,
+    labels: senses.reduce((sum, { labels = 0 }) => sum + labels, 0),
+    index,
+    plain,
+    isGenerative: key.includes(ANY_NUMBER),
+    isSlashed: /^[a-z]+(?:\/[a-z]+)+$/.test(key),
+    countries: countriesOf(senses),
+    known: new Map(),
+    caseless: undefined,
+    byKind: [undefined, undefined, undefined],
+    meanings: undefined,
+  };
+}
+
+const NOT_ASCII = /[^ -~]/;
 
 const isCapitals = (written: string): boolean => written === written.toUpperCase();
 
@@ -195,8 +272,8 @@ function countriesOf(senses: readonly SenseRecord[]): number[] | undefined {
 }
 
 /** One object shape keeps the scorer's loop fast. */
-function withEveryField({ expansion, cui, tags, longForms, bias, scale, samples }: SenseRecord): SenseRecord {
-  return { expansion, cui, tags, longForms, bias, scale, samples };
+function withEveryField({ expansion, cui, tags, longForms, bias, scale, samples, labels }: SenseRecord): SenseRecord {
+  return { expansion, cui, tags, longForms, bias, scale, samples, labels };
 }
 
 /** The chance of each sense over all the ways in which the form is written. */

@@ -1,20 +1,35 @@
+import type { Meaning } from "../../model/meanings.ts";
 import { DIMENSIONS, type Model } from "../../model/model.ts";
+import { centre, VectorSum } from "../../model/vector-sum.ts";
+import { ColumnCursor } from "../../text/columns.ts";
 import { ABSENT, lookUp } from "../../text/int-table.ts";
 import { phraseHash } from "../../text/phrases.ts";
 import { SectionCursor } from "../../text/sections.ts";
-import { FIRST_WORD, LINE_BREAK } from "../../text/token-ids.ts";
+import { EDGE, FIRST_WORD, LINE_BREAK } from "../../text/token-ids.ts";
 import { MARGIN, Tokens } from "../../text/tokens.ts";
-import type { AnnotateOptions } from "../abbreviation.ts";
-import { centre, VectorSum } from "./vector-sum.ts";
+import type { Surroundings } from "./context.ts";
+import { SpelledOut } from "./spelled-out.ts";
 
 /** The topic at a token is that of its block of tokens and the block on each side. */
 const BLOCK = 128;
 const LEAST_TOPIC_IDF = 4.5;
 
+/** Where a text stands. */
+export interface Placing {
+  /** Its title, or the id of its name. */
+  section?: string | number;
+  documentType?: string;
+  /** It was cut from a longer text, so nothing is known beyond its ends. */
+  isFragment?: boolean;
+}
+
 /** One note's tokens, and what is worked out from the whole of it, each part when it is first asked for. */
-export class Note {
+export class Note implements Surroundings {
   readonly tokens: Tokens;
-  readonly sections: SectionCursor;
+  readonly meanings: (Meaning | undefined)[] = [];
+  readonly #sections: SectionCursor;
+  readonly #columns: ColumnCursor;
+  readonly spelledOut: SpelledOut;
   readonly #model: Model;
   readonly #label: Tokens;
   readonly #sum: VectorSum;
@@ -28,18 +43,39 @@ export class Note {
     this.tokens = new Tokens(model.vocabulary);
     this.#sum = new VectorSum(model);
     this.#label = new Tokens(model.vocabulary);
-    this.sections = new SectionCursor(this.tokens, model.headings);
+    this.#sections = new SectionCursor(this.tokens, model.headings);
+    this.#columns = new ColumnCursor(this.tokens);
+    this.spelledOut = new SpelledOut(this.tokens, model.idf.length);
   }
 
-  read(text: string, { section, documentType }: AnnotateOptions = {}, edge: number = LINE_BREAK): this {
-    this.tokens.read(text, edge);
-    this.sections.restart(section ? lookUp(this.#model.headings, phraseHash(this.#label.read(section))) : ABSENT);
+  read(text: string, { section, documentType, isFragment }: Placing = {}): this {
+    const { limit } = this.tokens.read(text, isFragment ? EDGE : LINE_BREAK);
+    this.meanings.fill(undefined);
+    while (this.meanings.length < limit + MARGIN) this.meanings.push(undefined);
+    this.meanings.length = limit + MARGIN;
+    this.#sections.restart(
+      typeof section === "string"
+        ? lookUp(this.#model.headings, phraseHash(this.#label.read(section)))
+        : (section ?? ABSENT),
+    );
+    this.#columns.restart();
+    this.spelledOut.restart();
     this.#documentType = documentType;
     this.#topicBlock = ABSENT;
     for (const cached of this.#blockSums) cached.block = ABSENT;
     return this;
   }
 
+  sectionAt(token: number): number {
+    return this.#sections.sectionAt(token);
+  }
+
+  headingAt(token: number): number {
+    const header = this.#columns.headerAt(token);
+    return header === ABSENT ? this.#sections.labelAt(token) : header;
+  }
+
+  /** The specialty of the passage: the mean vector of its telling words, and of what its abbreviations mean. */
   topicAt(token: number): Float32Array {
     const block = Math.floor(token / BLOCK);
     const topic = this.#topic;
@@ -50,7 +86,7 @@ export class Note {
       const sum = this.#sumOf(near);
       for (let d = 0; d < DIMENSIONS; d++) topic[d] += sum[d];
     }
-    if (this.#documentType) this.#addWords(this.#label.read(this.#documentType), MARGIN, BLOCK, topic);
+    if (this.#documentType) this.#addWords(this.#label.read(this.#documentType), [], MARGIN, BLOCK, topic);
     centre(topic, this.#model.meanContext);
     return topic;
   }
@@ -59,18 +95,29 @@ export class Note {
     const cached = this.#blockSums[block % 3];
     if (cached.block !== block) {
       cached.block = block;
-      this.#addWords(this.tokens, block * BLOCK, (block + 1) * BLOCK, cached.sum.fill(0));
+      this.#addWords(this.tokens, this.meanings, block * BLOCK, (block + 1) * BLOCK, cached.sum.fill(0));
     }
     return cached.sum;
   }
 
-  #addWords({ id, limit }: Tokens, from: number, to: number, sum: Float32Array): void {
-    const { idf } = this.#model;
+  #addWords(
+    { id, limit }: Tokens,
+    meanings: Surroundings["meanings"],
+    from: number,
+    to: number,
+    sum: Float32Array,
+  ): void {
     this.#sum.into(sum);
     for (let token = from; token < Math.min(to, limit); token++) {
-      const word = id[token];
-      if (word >= FIRST_WORD && idf[word] >= LEAST_TOPIC_IDF) this.#sum.add(word, idf[word]);
+      const words = meanings[token]?.words;
+      if (words) for (const word of words) this.#addWord(word);
+      else this.#addWord(id[token]);
     }
     this.#sum.finish();
+  }
+
+  #addWord(word: number): void {
+    const idf = this.#model.idf[word];
+    if (word >= FIRST_WORD && idf >= LEAST_TOPIC_IDF) this.#sum.add(word, idf);
   }
 }

@@ -1,22 +1,11 @@
 import { DIMENSIONS, type Model } from "../../model/model.ts";
 import { addSparseWeights } from "../../model/sparse-weights.ts";
-import type { Mention } from "../detect/detector.ts";
+import type { Form } from "../detect/forms.ts";
+import type { Mention } from "../detect/mention.ts";
 import { Context } from "./context.ts";
 import type { Note } from "./note.ts";
 
-/** A sense this likely beforehand, which its neighbours leave this far ahead, is seldom overturned by the rest. */
-const SAFE_PRIOR = 0.95;
-const SAFE_LEAD = 1.5;
-/** A plain word needs no confidence, so it may be less likely beforehand if it is further ahead. */
-const SAFE_PLAIN_LEAD = 3.5;
-
 const FULL_TOPIC_TOKENS = 150;
-
-function leadOf(scores: readonly number[], sense: number): number {
-  let rival = -Infinity;
-  for (let n = 0; n < scores.length; n++) if (n !== sense && scores[n] > rival) rival = scores[n];
-  return scores[sense] - rival;
-}
 
 /** Four sums, so that no addition waits for the one before. */
 function dot(vector: Float32Array, rows: Int8Array, at: number): number {
@@ -46,12 +35,24 @@ export function softmax(scores: number[]): number[] {
   return scores;
 }
 
-/** The likeliest listed sense other than the one `except`, or -1 if none is possible. */
-export function bestSense(chances: readonly number[], except = -1): number {
-  let best = -1;
-  for (let n = 0; n < chances.length - 1; n++)
-    if (n !== except && chances[n] > (best < 0 ? 0 : chances[best])) best = n;
-  return best;
+export function leadOf(scores: readonly number[], candidate: number): number {
+  let rival = -Infinity;
+  for (let n = 0; n < scores.length; n++) if (n !== candidate && scores[n] > rival) rival = scores[n];
+  return scores[candidate] - rival;
+}
+
+/** What a mention's whole context says of its candidates. */
+export interface Fit {
+  mention: Mention;
+  /** The prior, the neighbours, the words of the window and the vector together. */
+  scores: number[];
+  /** The vector's part of each score. */
+  byVector: number[];
+  /** How much the context favours a plain word, whatever the form. */
+  wordlike: number;
+  /** The kind of neighbour on each side. */
+  left: number;
+  right: number;
 }
 
 /** The one scorer: for each sense a linear function of the context, added to its prior. */
@@ -59,30 +60,16 @@ export class Scorer {
   /** The context of the last mention scored, its vector including the note's topic. */
   readonly context: Context;
   readonly #model: Model;
+  readonly #anyForm: Form;
 
-  constructor(model: Model) {
+  constructor(model: Model, anyForm: Form) {
     this.#model = model;
+    this.#anyForm = anyForm;
     this.context = new Context(model);
   }
 
-  /** A score for each of the form's senses, and last for a sense that is not listed. */
-  score(note: Note, mention: Mention): number[] {
-    return this.#addWindow(note, mention, this.#scoreNeighbours(note, mention));
-  }
-
-  /** The scores as probabilities, reading no more of the note than it must to pass or fail the threshold. */
-  chances(note: Note, mention: Mention, threshold: number): number[] {
-    const { chances, favourite, certain } = mention.priors;
-    const isEnough = favourite === mention.form.plain || chances[favourite] >= threshold;
-    if (certain !== undefined && (isEnough || mention.form.senses.length === 1)) return chances;
-    const scores = this.#scoreNeighbours(note, mention);
-    const lead = leadOf(scores, favourite);
-    if (isEnough && chances[favourite] >= SAFE_PRIOR && lead >= SAFE_LEAD) return chances;
-    if (favourite === mention.form.plain && lead >= SAFE_PLAIN_LEAD) return softmax(scores);
-    return softmax(this.#addWindow(note, mention, scores));
-  }
-
-  #scoreNeighbours({ tokens }: Note, { form, priors, first, last }: Mention): number[] {
+  /** Each candidate's prior and what the nearest tokens add to it. */
+  scoreNeighbours({ tokens }: Note, { form, priors, first, last }: Mention): number[] {
     const scores = priors.scores.slice();
     for (let n = 0; n < form.senses.length; n++) scores[n] += form.senses[n].bias;
     this.context.readNeighbours(tokens, first, last);
@@ -90,20 +77,27 @@ export class Scorer {
     return scores;
   }
 
-  #addWindow(note: Note, { form, first, last }: Mention, scores: number[]): number[] {
+  /** Adds the rest of the context to the mention's `scores`. The note must have its meanings. */
+  fit(note: Note, mention: Mention): Fit {
     const { blend, senseVectors, firstSense } = this.#model;
-    const scored = this.context.count;
-    const { vector } = this.context.addWindow(note.tokens, first, last, note.sections.sectionAt(first));
-    addSparseWeights(this.#model, form.index, this.context, scored, scores);
+    const { context } = this;
+    const { form, first, last } = mention;
+    const scores = mention.scores.slice();
+    context.readNeighbours(note.tokens, first, last);
+    const wordlike = [0];
+    addSparseWeights(this.#model, this.#anyForm.index, context, 0, wordlike);
+    const scored = context.count;
+    const { vector, left, right } = context.addWindow(note, first, last);
+    addSparseWeights(this.#model, form.index, context, scored, scores);
     const topic = note.topicAt(first);
     // The topic of a short text is little more than the window again.
     const topicWeight = blend.topic * Math.min(1, note.tokens.limit / FULL_TOPIC_TOKENS);
     for (let d = 0; d < DIMENSIONS; d++) vector[d] += topicWeight * topic[d];
-    for (let n = 0; n < form.senses.length; n++) {
-      const sense = form.senses[n];
-      const at = ((firstSense[form.index] + n) * DIMENSIONS) | 0;
-      scores[n] += sense.scale * dot(vector, senseVectors, at);
-    }
-    return scores;
+    const byVector = form.senses.map(({ scale }, n) => {
+      const score = scale && scale * dot(vector, senseVectors, ((firstSense[form.index] + n) * DIMENSIONS) | 0);
+      scores[n] += score;
+      return score;
+    });
+    return { mention, scores, byVector, wordlike: wordlike[0], left, right };
   }
 }

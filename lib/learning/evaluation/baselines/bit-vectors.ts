@@ -1,5 +1,5 @@
 // The operations of Kanerva's binary spatter code, on 10,000 bits packed 32 to an element.
-import { seededRandom } from "./random.ts";
+import { seededRandom } from "../../training/random.ts";
 
 const DIMENSIONS = 10_000;
 const ELEMENTS = Math.ceil(DIMENSIONS / 32);

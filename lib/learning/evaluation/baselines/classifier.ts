@@ -2,7 +2,7 @@ import { shortFormKey } from "../../../language/lexicon/short-form.ts";
 import type { LabelledSample } from "../../training/labelled-samples.ts";
 
 /** A mention whose place is given and whose sense is asked for. */
-export type Mention = Pick<LabelledSample, "shortForm" | "text" | "start" | "end" | "section" | "documentType">;
+export type Occurrence = Pick<LabelledSample, "shortForm" | "text" | "start" | "end" | "section" | "documentType">;
 
 export interface Prediction {
   sense: string;
@@ -12,24 +12,24 @@ export interface Prediction {
 
 export interface Classifier {
   /** Returns nothing for a short form about which it has learned nothing. */
-  classify(mention: Mention): Prediction | undefined;
+  classify(mention: Occurrence): Prediction | undefined;
 }
 
 export type Trainer = (samples: readonly LabelledSample[]) => Classifier;
 
 /** Chooses a sense for the mentions of one group. */
-export type Chooser = (mention: Mention) => string;
+export type Chooser = (mention: Occurrence) => string;
 
 /** Fits a separate model to each group of samples, by default each short form's, when it is first needed. */
 export function classifyByGroup(
   samples: readonly LabelledSample[],
   learn: (senses: Map<string, LabelledSample[]>) => Chooser,
-  groupOf: (mention: Mention) => string = ({ shortForm }) => shortFormKey(shortForm),
+  groupOf: (mention: Occurrence) => string = ({ shortForm }) => shortFormKey(shortForm),
 ): Classifier {
   const groups = Map.groupBy(samples, groupOf);
   const choosers = new Map<string, Chooser>();
   return {
-    classify(mention: Mention): Prediction | undefined {
+    classify(mention: Occurrence): Prediction | undefined {
       const name = groupOf(mention);
       const group = groups.get(name);
       if (!group) return undefined;

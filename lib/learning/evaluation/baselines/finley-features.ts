@@ -1,6 +1,6 @@
 // Finley et al. (2016), "Word vectors": a bag of lemmas around the mention, weighted by distance.
 import lemmatizer from "wink-lemmatizer";
-import type { Mention } from "./classifier.ts";
+import type { Occurrence } from "./classifier.ts";
 import { isWord, tokensAround } from "./tokens.ts";
 
 export type Features = Map<string, number>;
@@ -35,8 +35,8 @@ function lemmaOf(word: string): string {
 }
 
 /** Every fold and classifier asks for the same mentions, so each is counted once. */
-function bagOfLemmas(weightAt: (distance: number) => number): (mention: Mention) => Features {
-  const bags = new WeakMap<Mention, Features>();
+function bagOfLemmas(weightAt: (distance: number) => number): (mention: Occurrence) => Features {
+  const bags = new WeakMap<Occurrence, Features>();
   return (mention) => {
     const known = bags.get(mention);
     if (known) return known;
@@ -53,10 +53,10 @@ function bagOfLemmas(weightAt: (distance: number) => number): (mention: Mention)
   };
 }
 
-export const weightedContext: (mention: Mention) => Features = bagOfLemmas(windowWeight);
+export const weightedContext: (mention: Occurrence) => Features = bagOfLemmas(windowWeight);
 
 /** Plain counts of the nine words on each side, as the hyperdimensional classifiers use. */
-export const flatContext: (mention: Mention) => Features = bagOfLemmas((distance) =>
+export const flatContext: (mention: Occurrence) => Features = bagOfLemmas((distance) =>
   distance <= HALF_WEIGHT_DISTANCE ? 1 : 0,
 );
 

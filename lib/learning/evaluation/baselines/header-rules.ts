@@ -1,6 +1,6 @@
 // Zweigenbaum et al. (2013), section 3.4: the fields of a document's header are regular enough for rules.
 import { readDataTable } from "../../../language/text/data-table.ts";
-import type { Mention, Prediction } from "./classifier.ts";
+import type { Occurrence, Prediction } from "./classifier.ts";
 
 export interface HeaderRule extends Prediction {
   type: RegExp;
@@ -24,7 +24,7 @@ export function parseHeaderRules(table: string): HeaderRule[] {
 }
 
 /** For a mention that stands in no section. */
-export function applyHeaderRules(rules: readonly HeaderRule[], mention: Mention): Prediction | undefined {
+export function applyHeaderRules(rules: readonly HeaderRule[], mention: Occurrence): Prediction | undefined {
   const { text, start, end, documentType } = mention;
   if (end > LONGEST_HEADER) return undefined;
   const header = text.slice(0, LONGEST_HEADER);

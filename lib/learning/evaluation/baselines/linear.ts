@@ -1,9 +1,9 @@
 // Linear classifiers with no intercept and no regularization, fitted by stochastic gradient descent:
 // Finley's LR and SVM, and Zweigenbaum's maximum entropy model, which is LR over other features.
 import type { LabelledSample } from "../../training/labelled-samples.ts";
-import { type Chooser, classifyByGroup, type Mention, type Trainer } from "./classifier.ts";
+import { seededRandom, shuffle } from "../../training/random.ts";
+import { type Chooser, classifyByGroup, type Occurrence, type Trainer } from "./classifier.ts";
 import { type Features, weightedContext } from "./finley-features.ts";
-import { seededRandom, shuffle } from "./random.ts";
 
 const MOST_ITERATIONS = 100;
 const DAMPING = 0.1;
@@ -51,7 +51,7 @@ export const trainLogisticRegression: Trainer = finleyTrainer(logLoss);
 export const trainSupportVectorMachine: Trainer = finleyTrainer(hingeLoss);
 
 interface LinearMethod {
-  featuresOf: (mention: Mention) => Features;
+  featuresOf: (mention: Occurrence) => Features;
   loss: Loss;
   /** The size of a first step. */
   rate: number;
@@ -72,7 +72,7 @@ export function fitLinear(
   const names = [...senses.keys()];
   if (names.length === 1) return () => names[0];
   const rowOf = new Map<string, number>();
-  const encode = (mention: Mention, learn: boolean): Example => {
+  const encode = (mention: Occurrence, learn: boolean): Example => {
     const example: Example = { rows: [], values: [] };
     for (const [name, value] of featuresOf(mention)) {
       if (learn && !rowOf.has(name)) rowOf.set(name, rowOf.size * names.length);

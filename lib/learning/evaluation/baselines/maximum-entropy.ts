@@ -1,7 +1,7 @@
 // Zweigenbaum et al. (2013): header rules, then a maximum entropy model. It labels the given span as a whole, as the
 // paper's conclusion proposes, so a form of several tokens ("O2 sat") is never split as it was under B-I-O labels.
 import type { LabelledSample } from "../../training/labelled-samples.ts";
-import { type Classifier, classifyByGroup, type Mention } from "./classifier.ts";
+import { type Classifier, classifyByGroup, type Occurrence } from "./classifier.ts";
 import type { Features } from "./finley-features.ts";
 import { applyHeaderRules } from "./header-rules.ts";
 import type { Knowledge } from "./knowledge.ts";
@@ -13,7 +13,7 @@ const LONGEST_PREFIX = 4;
 const HEADING = /(?:^|[.:] +)[ \t]*(\p{L}[\p{L}/&,-]*(?: [\p{L}/&,-]+){0,5}) ?(?=:)/gmu;
 
 export function trainMaximumEntropy(samples: readonly LabelledSample[], knowledge: Knowledge): Classifier {
-  const featuresOf = (mention: Mention): Features => zweigenbaumFeatures(mention, knowledge);
+  const featuresOf = (mention: Occurrence): Features => zweigenbaumFeatures(mention, knowledge);
   // One model over all senses lets prefixes carry over to unseen forms. Those share at least a first character, so a
   // model for each first character does the same in a fraction of the memory. "02 sat" is typed for "O2 sat".
   const body = classifyByGroup(
@@ -28,10 +28,10 @@ export function trainMaximumEntropy(samples: readonly LabelledSample[], knowledg
   };
 }
 
-const known = new WeakMap<Mention, Features>();
+const known = new WeakMap<Occurrence, Features>();
 
 /** Section 3.3, "System features". */
-export function zweigenbaumFeatures(mention: Mention, knowledge: Knowledge): Features {
+export function zweigenbaumFeatures(mention: Occurrence, knowledge: Knowledge): Features {
   const cached = known.get(mention);
   if (cached) return cached;
   const written = mention.text.slice(mention.start, mention.end);
@@ -66,7 +66,7 @@ function slashPatterns(tokens: string[], own: number): string[] {
 }
 
 /** The section of the last known heading before the mention, or else the section that came with it. */
-function sectionAt({ text, start, section }: Mention, knowledge: Knowledge): string | undefined {
+function sectionAt({ text, start, section }: Occurrence, knowledge: Knowledge): string | undefined {
   const headings = Array.from(text.slice(0, start).matchAll(HEADING), (match) => knowledge.sectionOf(match[1]));
   return headings.findLast(Boolean) ?? (section && (knowledge.sectionOf(section) ?? "other"));
 }

@@ -1,7 +1,8 @@
 // Finley et al. (2016), RI: each word is a sparse random ternary vector, and a context is their IDF-weighted sum.
+
+import { seededRandom } from "../../training/random.ts";
 import { bestOf, classifyByGroup, type Trainer } from "./classifier.ts";
 import { type Features, flatContext, inverseDocumentFrequency, sumOf } from "./finley-features.ts";
-import { seededRandom } from "./random.ts";
 
 const DIMENSIONS = 1800;
 /** A word's vector has this many elements of 1, and as many of −1. */

@@ -1,5 +1,5 @@
 // The papers' own view of a text. It is kept apart from the shipped tokenizer so that tuning one never moves the baselines.
-import type { Mention } from "./classifier.ts";
+import type { Occurrence } from "./classifier.ts";
 
 /** CASI's and MIMIC's de-identification marks, decimals, words and single marks. */
 const TOKEN = /_%#[^#\n]{1,30}#%_|\[\*\*[^\]\n]{0,80}\*\*\]|\d*\.\d+|[\p{L}\p{N}]+|\S/gu;
@@ -18,7 +18,7 @@ export function tokenize(text: string): string[] {
 }
 
 /** The tokens on each side of a mention, the nearest first. */
-export function tokensAround({ text, start, end }: Mention): { left: string[]; right: string[] } {
+export function tokensAround({ text, start, end }: Occurrence): { left: string[]; right: string[] } {
   return {
     left: tokenize(text.slice(Math.max(0, start - REACH), start)).reverse(),
     right: tokenize(text.slice(end, end + REACH)),

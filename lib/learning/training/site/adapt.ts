@@ -8,7 +8,7 @@ import {
   type SenseWeights,
 } from "../../../language/model/draft.ts";
 import type { Blend, Model } from "../../../language/model/model.ts";
-import { correctForm, type Lesson, type Restraint } from "../labelled-weights.ts";
+import { correctForm, type Lesson, type Restraint, withoutSingletons } from "../labelled-weights.ts";
 import { applyWeights, Profiler } from "../profile.ts";
 import { blendProfile } from "../sample-kinds.ts";
 import { type HarvestContents, mentionShelf, needsSamples, type SiteSample } from "./harvest.ts";
@@ -18,7 +18,6 @@ import { type Observation, PrivateReader } from "./private-reader.ts";
 /** What a new sense keeps of the weights that it started with. */
 const KEPT_SHARE = 0.5;
 const LEAST_MENTIONS = 3;
-const MANY_MENTIONS = 200;
 /** A form is left as it is unless its neighbours move at least this many mentions' worth of belief. */
 const LEAST_CHANGE = 0.25;
 const RESTRAINT: Restraint = { bias: 0.1, words: 0.03, neighbours: 0.4, vector: 0.1 };
@@ -38,19 +37,6 @@ function learnLongForms(
   return change;
 }
 
-/** Among many mentions, a word that stands by only one adds little, and would grow the model and slow the fit. */
-function withoutSingletons(lessons: readonly Lesson[]): readonly Lesson[] {
-  if (lessons.length < MANY_MENTIONS) return lessons;
-  const counts = new Map<number, number>();
-  for (const { context } of lessons)
-    for (const feature of context.features) counts.set(feature, (counts.get(feature) ?? 0) + 1);
-  return lessons.map(({ context, ...lesson }) => {
-    const isShared = (_: number, n: number): boolean => counts.get(context.features[n]) !== 1;
-    const [features, values] = [context.features.filter(isShared), context.values.filter(isShared)];
-    return { ...lesson, context: { count: features.length, features, values, vector: context.vector } };
-  });
-}
-
 /** Fits the form to what each mention and its neighbours say together: the site's sense frequencies and wording. */
 function learnMentions(form: DraftForm, shelves: readonly Observation[][]): void {
   let change = 0;
@@ -67,7 +53,7 @@ function learnMentions(form: DraftForm, shelves: readonly Observation[][]): void
 
 /** Teaches the draft of the search model a site's unlabelled notes. `vocabulary` holds the words that may be learned. */
 export function adaptToNotes(search: Model, draft: Draft, harvest: HarvestContents, vocabulary: Int32Array): void {
-  const profiler = new Profiler({ ...draft.space, vocabulary });
+  const profiler = new Profiler({ ...search, ...draft.space, vocabulary });
   const reader = new PrivateReader({ ...search, ...draft.space }, vocabulary);
   const longForms = new Map(harvest.longForms.shelves);
   const sampled = new Map(harvest.mentions.shelves);

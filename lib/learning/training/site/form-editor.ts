@@ -12,7 +12,7 @@ import {
   type DraftSense,
   type SenseWeights,
 } from "../../../language/model/draft.ts";
-import { type Model, ORDINARY, type Variant } from "../../../language/model/model.ts";
+import { type Model, ORDINARY, THE_WORD, type Variant } from "../../../language/model/model.ts";
 import { MOST_SENSES } from "../../../language/model/sparse-weights.ts";
 import { packPhrases, phraseHash, phrasePrefixes } from "../../../language/text/phrases.ts";
 import { MARGIN, Tokens } from "../../../language/text/tokens.ts";
@@ -58,6 +58,7 @@ function bestTrained(forms: readonly DraftForm[]): Map<string, DraftSense> {
 /** Adds short forms, variants and senses to a draft. Those that it has keep their places. */
 export class FormEditor {
   readonly tokens: Tokens;
+  readonly #model: Model;
   readonly #draft: Draft;
   readonly #known: Forms;
   readonly #matcher: FormMatcher;
@@ -69,6 +70,7 @@ export class FormEditor {
   /** The draft was read from the model. `entries` holds every short form and expansion that may be added. */
   constructor(model: Model, draft: Draft, entries: readonly SiteEntry[]) {
     draft.space = spaceFor(draft.space, entries.map(entryOf));
+    this.#model = model;
     this.#draft = draft;
     this.tokens = new Tokens(draft.space.vocabulary);
     this.#known = new Forms(model, {});
@@ -100,6 +102,11 @@ export class FormEditor {
 
   /** A variant that is added starts with the priors that the model gave it. A new form's are all zero. */
   variantFor(form: DraftForm, written: string): Variant {
+    // What the site teaches may overturn a shortcut, unless that is for an everyday word that is written otherwise.
+    const kept = Object.entries(form.shortcuts ?? {})
+      .filter(([variant]) => variant !== written && variant !== "")
+      .map(([variant, shortcuts]) => [variant, shortcuts.filter(({ candidate }) => candidate === THE_WORD)]);
+    form.shortcuts &&= Object.fromEntries(kept);
     const listed =
       form.variants.find((variant) => variant.written === written) ??
       form.variants.find((variant) => variant.written === withoutDots(written));
@@ -110,7 +117,7 @@ export class FormEditor {
     const known = origin === undefined ? undefined : this.#known.priorsOf(this.#known.get(origin), written, isOrdinary);
     const isWord = known === null || (!known && isOrdinary && written.slice(1) === written.slice(1).toLowerCase());
     if (isWord && !form.senses.some(isPlain)) this.addSense(form, PLAIN_WORD, undefined);
-    const chances = known?.chances.slice(0, -1) ?? [];
+    const chances = known?.chances.slice(0, -2) ?? [];
     const total = chances.reduce((sum, chance) => sum + chance, 0) || 1;
     const priors = form.senses.map((sense, n) => (isWord ? Number(isPlain(sense)) : (chances[n] ?? 0) / total));
     const share = form.variants.length === 0 ? 1 : NEW_SHARE[isWord ? "word" : "abbreviation"];
@@ -145,7 +152,7 @@ export class FormEditor {
     const { space, blend, forms } = this.#draft;
     const doubtful = [...this.#edited].filter(needsContext);
     const twins = doubtful.length > 0 ? bestTrained(forms) : undefined;
-    const profiler = new Profiler(space);
+    const profiler = new Profiler({ ...this.#model, ...space });
     const ownWords = (expansion: string): SenseWeights =>
       blendProfile(profiler.profile([writtenSample(expansion, "")]), "written", blend);
     for (const form of doubtful) {

@@ -1,4 +1,4 @@
-import { isAmongCapitals } from "../../../language/annotate/detect/surroundings.ts";
+import { isAmongCapitals } from "../../../language/annotate/detect/spelling.ts";
 import { groupByKey, PLAIN_WORD } from "../../../language/lexicon/lexicon.ts";
 import { findSense } from "../../../language/lexicon/same-sense.ts";
 import { shortFormKey, singularOf } from "../../../language/lexicon/short-form.ts";

@@ -1,9 +1,12 @@
 import type { NoteFileOptions } from "../../../documents/notes/note-file.ts";
 import type { ByteSource } from "../../../io/bytes.ts";
 import { Reader } from "../../../language/annotate/reader.ts";
+import { knownTo } from "../../../language/model/known.ts";
 import { type Model, readFormRecords, STARTS_FORM } from "../../../language/model/model.ts";
+import type { Known } from "../../../language/text/clean/repair.ts";
+import { CleanView } from "../../../language/text/clean/view.ts";
 import { packPhrases, phrasePrefixes } from "../../../language/text/phrases.ts";
-import { LOWER, MIXED, TITLE } from "../../../language/text/token-ids.ts";
+import { LOWER, MIXED } from "../../../language/text/token-ids.ts";
 import { MARGIN, Tokens } from "../../../language/text/tokens.ts";
 import { visitLongForms } from "../long-forms.ts";
 import { cutSample, fingerprint } from "../samples.ts";
@@ -39,6 +42,7 @@ export class NoteHarvester {
   readonly #search: Model;
   readonly #harvest: Harvest;
   readonly #reader: Reader;
+  readonly #known: Known;
   /** By word id: it has its patients, and need not be counted again. */
   readonly #isCommon: Uint8Array;
   readonly #mentionCounts = new Map<number, number>();
@@ -49,6 +53,7 @@ export class NoteHarvester {
     harvest.useBasis(search.version);
     this.#search = search;
     this.#harvest = harvest;
+    this.#known = knownTo(search);
     this.#reader = new Reader(search);
     this.#isCommon = new Uint8Array(search.idf.length);
   }
@@ -58,7 +63,8 @@ export class NoteHarvester {
     for await (const note of readSiteNotes(source, name, options)) this.#add(note);
   }
 
-  #add({ text, patient, section, documentType }: SiteNote): void {
+  #add({ text: written, patient, section, documentType }: SiteNote): void {
+    const text = CleanView.of(written, this.#known)?.text ?? written;
     const { counts, notes, longForms } = this.#harvest;
     const { note } = this.#reader;
     if (note.read(text, { section, documentType }).tokens.limit === MARGIN) return;
@@ -74,7 +80,6 @@ export class NoteHarvester {
       const rank = fingerprint(note.tokens, first, last);
       longForms.offer(hash, rank, source, () => this.#cut(first, last, rank));
     });
-    note.sections.rewind();
     this.#countWords();
     this.#findMentions();
   }
@@ -95,18 +100,16 @@ export class NoteHarvester {
     const flags = this.#search.wordFlags;
     this.#mentionCounts.clear();
     for (let token = MARGIN; token < limit; token++) {
-      if (kind[token] > MIXED || !(flags[id[token]] & STARTS_FORM)) continue;
-      if (kind[token] <= TITLE && detector.isPlainWord(token)) continue;
+      if (kind[token] > MIXED || !(flags[id[token]] & STARTS_FORM) || !detector.mayOpenSpan(token)) continue;
       // A lone letter is mostly a label or an initial, and its neighbours would teach nothing.
       if (note.tokens.lengthOf(token) === 1 && kind[token + 1] <= MIXED) continue;
       const mention = detector.mentionAt(token);
       if (!mention) continue;
       token = mention.last;
-      const { form, priors, first, last } = mention;
-      if (priors.certain !== undefined || (form.plain >= 0 && priors.chances[form.plain] > SURELY_PLAIN)) {
-        if (first === last) detector.passOver(first);
-        continue;
-      }
+      const { form, priors, first, last, signs } = mention;
+      const isClear = priors.certain !== undefined || priors.chances[priors.word] > SURELY_PLAIN;
+      // A name or a code is no sample of a sense.
+      if (isClear || signs !== 0 || form === detector.forms.anyForm.form) continue;
       const shelf = mentionShelf(form.index, kind[first] === LOWER);
       const count = this.#mentionCounts.get(shelf) ?? 0;
       if (count === MOST_PER_NOTE) continue;
@@ -117,8 +120,8 @@ export class NoteHarvester {
   }
 
   #cut(first: number, last: number, rank: number): SiteSample {
-    const { tokens, sections } = this.#reader.note;
-    const { text, start, end, section, weight } = cutSample(tokens, first, last, sections.sectionAt(first), 1);
+    const { note } = this.#reader;
+    const { text, start, end, section, weight } = cutSample(note.tokens, first, last, note.sectionAt(first), 1);
     return { text, start, end, section, weight, rank, source: this.#source, patient: this.#patient };
   }
 }

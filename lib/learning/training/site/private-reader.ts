@@ -1,10 +1,9 @@
-import type { AnnotateOptions } from "../../../language/annotate/abbreviation.ts";
 import { Reader } from "../../../language/annotate/reader.ts";
 import type { ContextValues } from "../../../language/annotate/score/context.ts";
+import type { Placing } from "../../../language/annotate/score/note.ts";
 import { softmax } from "../../../language/annotate/score/scorer.ts";
 import type { Model } from "../../../language/model/model.ts";
-import { EDGE } from "../../../language/text/token-ids.ts";
-import { exampleOf, markedMention } from "../examples.ts";
+import { contextOf, sensesAndRest } from "../examples.ts";
 import type { Sample } from "../samples.ts";
 
 export interface Observation {
@@ -16,7 +15,9 @@ export interface Observation {
   priors: number[];
 }
 
-type Span = Pick<Sample, "text" | "start" | "end">;
+type MarkedText = Pick<Sample, "text" | "start" | "end">;
+
+const LEAST_CHANCE = 1e-30;
 
 /** The one way from a site's mention to the features that are fitted. */
 export class PrivateReader {
@@ -30,22 +31,19 @@ export class PrivateReader {
   }
 
   /** Nothing, unless the span is a mention of the form with this key and its sense is in doubt. */
-  inNote(key: string, row: Span & AnnotateOptions): Observation | undefined {
-    for (const { note } of [this.#whole, this.#masked]) note.read(row.text, row);
-    return this.#observe(key, row);
+  inNote(key: string, row: MarkedText & Placing): Observation | undefined {
+    const mention = this.#whole.readMarked(row.text, row, row);
+    if (mention?.form.key !== key || mention.priors.certain !== undefined) return undefined;
+    const count = mention.form.senses.length;
+    this.#masked.glance(row.text, row);
+    return {
+      priors: sensesAndRest(softmax([...mention.priors.scores]), count),
+      scores: sensesAndRest(mention.chances, count).map((chance) => Math.log(chance + LEAST_CHANCE)),
+      context: contextOf(this.#masked, mention),
+    };
   }
 
   inFragment(key: string, sample: Sample): Observation | undefined {
-    for (const { note } of [this.#whole, this.#masked])
-      note.read(sample.text, {}, EDGE).sections.restart(sample.section);
-    return this.#observe(key, sample);
-  }
-
-  #observe(key: string, { start, end }: Span): Observation | undefined {
-    const { note, scorer } = this.#whole;
-    const mention = markedMention(this.#whole, start, end);
-    if (mention?.form.key !== key || mention.priors.certain !== undefined) return undefined;
-    const priors = softmax([...mention.priors.scores]);
-    return { priors, scores: scorer.score(note, mention), context: exampleOf(this.#masked, mention).context };
+    return this.inNote(key, { ...sample, isFragment: true });
   }
 }

@@ -77,7 +77,8 @@ function isUnclaimed(reader: Reader, { wordFlags }: Model, written: string): boo
   if (!/\p{L}.*\p{L}/u.test(written) || written.includes("#")) return false;
   for (let token = MARGIN; token < limit; token++) {
     if (kind[token] <= MIXED && wordFlags[id[token]] & (ORDINARY | PROPER_NAME | LABEL)) return false;
-    if (reader.detector.mentionAt(token)) return false;
+    const form = reader.detector.mentionAt(token)?.form;
+    if (form && form !== reader.detector.forms.anyForm.form) return false;
   }
   return true;
 }

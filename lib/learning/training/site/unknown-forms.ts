@@ -1,5 +1,7 @@
-import { findInitialPhrases } from "../../../language/annotate/initial-phrases.ts";
-import { type Finding, Reader } from "../../../language/annotate/reader.ts";
+import type { Mention } from "../../../language/annotate/detect/mention.ts";
+import { Guesser } from "../../../language/annotate/guess/guesser.ts";
+import { findInitialPhrases } from "../../../language/annotate/guess/initial-phrases.ts";
+import { Reader } from "../../../language/annotate/reader.ts";
 import { findKey } from "../../../language/lexicon/form-trie.ts";
 import { shortFormKey } from "../../../language/lexicon/short-form.ts";
 import { wordingKey } from "../../../language/lexicon/wording.ts";
@@ -34,24 +36,28 @@ const DEFINITION_VOTES = 1e4;
 const LEAST_INITIALS = 3;
 const SEARCHED_CHARACTERS = 2_000_000;
 
-function votesOf({ defined, unseen }: Finding): [string, number][] {
-  if (defined) return [[defined.longForm, DEFINITION_VOTES]];
-  return unseen?.guesses.map(({ expansion, confidence }) => [expansion, confidence]) ?? [];
+function votesOf(mention: Mention, guesser: Guesser): [string, number][] {
+  const { definition, chances } = mention;
+  if (definition && chances[definition.candidate] >= 0.5) return [[definition.longForm, DEFINITION_VOTES]];
+  return guesser.guessesAt(mention).map(({ expansion, confidence }) => [expansion, confidence]);
 }
 
 function sight(model: Model, notes: readonly SampledNote[]): Map<string, Sightings> {
   const reader = new Reader(model);
+  const guesser = new Guesser(model, reader);
   const sightings = new Map<string, Sightings>();
   for (const note of notes) {
-    for (const finding of reader.read(note.text)) {
-      if (finding.mention) continue;
-      const written = reader.note.tokens.slice(finding.first, finding.last);
+    guesser.restart();
+    for (const mention of reader.read(note.text)) {
+      const { form, written } = mention;
+      if (form !== reader.detector.forms.anyForm.form || mention.isWord) continue;
       if (findKey(model, shortFormKey(written)) !== ABSENT || /\d{3}/.test(written)) continue;
       const seen = sightings.get(written) ?? { notes: new Set(), patients: new Set(), votes: new Map() };
       sightings.set(written, seen);
       seen.notes.add(note);
       seen.patients.add(note.patient);
-      for (const [wording, votes] of votesOf(finding)) seen.votes.set(wording, (seen.votes.get(wording) ?? 0) + votes);
+      for (const [wording, votes] of votesOf(mention, guesser))
+        seen.votes.set(wording, (seen.votes.get(wording) ?? 0) + votes);
     }
   }
   return sightings;

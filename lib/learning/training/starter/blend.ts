@@ -1,53 +1,46 @@
 import { PRIOR_MEASURES, priorMeasures } from "../../../language/annotate/detect/prior-scores.ts";
 import type { Blend } from "../../../language/model/model.ts";
-import type { LabelledExample } from "../examples.ts";
-import { groupByForm } from "../labelled-weights.ts";
 import { type Choice, fitLogit } from "../logit.ts";
-import { applyWeights, MEASURES, type Profile } from "../profile.ts";
-import { measureName, SAMPLE_KINDS, type SampleKind } from "../sample-kinds.ts";
+import { compare, LIKENESSES, type Profile } from "../profile.ts";
+import { blendName, SAMPLE_KINDS, type SampleKind } from "../sample-kinds.ts";
+import type { Sighting } from "./sightings.ts";
 
 export type SenseProfiles = Record<SampleKind, Profile>;
 
 const namesFor = (isPlain: boolean): string[] =>
-  SAMPLE_KINDS.flatMap((kind) => MEASURES.map((measure) => measureName(kind, measure, isPlain)));
+  SAMPLE_KINDS.flatMap((kind) => LIKENESSES.map((likeness) => blendName(kind, likeness, isPlain)));
 const NAMES = namesFor(false);
 const PLAIN_NAMES = namesFor(true);
-const NOTHING = NAMES.map(() => 0);
 /** A light pull to the recipe's starting weights, which stand alone when there are no labels. */
 const PENALTY = 2;
-/** So that the few commonest forms do not set the weights for all. */
-const FULL_WEIGHT_EXAMPLES = 40;
 
-/**
- * Weighs the kinds of evidence by maximum likelihood on labelled mentions that no profile has seen.
- * This is also what calibrates the confidence.
- */
-export function fitBlend(
-  start: Blend,
-  examples: readonly LabelledExample[],
-  profilesOf: (form: number) => SenseProfiles[],
-): Blend {
-  // The plain word's weights are fitted as differences from the others'.
+/** The choice that a sighting stands for. `profiles` must not have seen it. */
+export function choiceOf({ label, weight, context, priors, plain }: Sighting, profiles: SenseProfiles[]): Choice {
+  const possible = [...priors.keys()].filter((n) => priors[n] > 0);
+  const measures = possible.map((n) => {
+    const values = new Float64Array(PRIOR_MEASURES.length + (n === plain ? 2 : profiles[n] ? 1 : 0) * NAMES.length);
+    values.set(priorMeasures(priors, n, plain));
+    for (const [k, kind] of profiles[n] ? SAMPLE_KINDS.entries() : [])
+      values.set(compare(profiles[n][kind], context), PRIOR_MEASURES.length + k * LIKENESSES.length);
+    // The plain word's weights are fitted as differences from the others'.
+    if (n === plain) values.copyWithin(PRIOR_MEASURES.length + NAMES.length, PRIOR_MEASURES.length);
+    return values;
+  });
+  return { label: possible.indexOf(label), weight, offsets: [], measures };
+}
+
+/** Weighs the prior and each kind of profile by maximum likelihood. */
+export function fitBlend(start: Blend, choices: readonly Choice[]): Blend {
   const initial = [
     ...PRIOR_MEASURES.map((name) => start.prior[name] ?? 0),
     ...NAMES.map((name) => start.profile[name] ?? 0),
-    ...NOTHING,
+    ...NAMES.map(() => 0),
   ];
-  const choices = [...groupByForm(examples)].flatMap(([form, group]) => {
-    const profiles = profilesOf(form);
-    const share = Math.min(1, Math.sqrt(FULL_WEIGHT_EXAMPLES / group.length));
-    return group.map(({ label, weight, context, priors, plain }): Choice => {
-      const measures = priors.map((_, n) => {
-        const ofProfiles = profiles[n]
-          ? SAMPLE_KINDS.flatMap((kind) => MEASURES.map((measure) => applyWeights(profiles[n][kind][measure], context)))
-          : NOTHING;
-        return [...priorMeasures(priors, n, plain), ...ofProfiles, ...(n === plain ? ofProfiles : NOTHING)];
-      });
-      const offsets = measures.map((values) => values.reduce((sum, value, m) => sum + value * initial[m], 0));
-      return { label, weight: weight * share, offsets, measures };
-    });
-  });
-  const changes = fitLogit(choices, { penalties: new Float64Array(initial.length).fill(PENALTY), featureCount: 0 });
+  const started = choices.map((choice) => ({
+    ...choice,
+    offsets: choice.measures.map((values) => initial.reduce((sum, weight, m) => sum + weight * (values[m] ?? 0), 0)),
+  }));
+  const changes = fitLogit(started, { penalties: new Float64Array(initial.length).fill(PENALTY), featureCount: 0 });
   const fitted = initial.map((weight, m) => weight + changes[m]);
   const named = (names: readonly string[], weights: readonly number[]): Record<string, number> =>
     Object.fromEntries(names.map((name, m) => [name, Number(weights[m].toFixed(4))]));

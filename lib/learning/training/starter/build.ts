@@ -1,12 +1,14 @@
 import { withConcepts } from "../../../language/lexicon/concepts.ts";
-import { groupByKey } from "../../../language/lexicon/lexicon.ts";
 import { compileModel, type Draft, openDraft } from "../../../language/model/draft.ts";
 import type { WordSpace } from "../../../language/model/model.ts";
-import { draftForms, spaceFor } from "../draft-lexicon.ts";
-import { type Corpus, openCorpus } from "./corpus.ts";
+import { draftAnyForm, draftForms, spaceFor } from "../draft-lexicon.ts";
+import { openCorpus } from "./corpus.ts";
 import { harvestCorpus } from "./corpus-harvest.ts";
-import { type CorpusText, fitStarter } from "./fit.ts";
+import { readCorpusNotes } from "./corpus-notes.ts";
+import { fitStarter } from "./fit.ts";
 import type { Recipe } from "./recipe.ts";
+import { applySenses } from "./senses.ts";
+import { addShortcuts } from "./shortcuts.ts";
 import { learnWordSpace } from "./word-space.ts";
 
 const CORPUS_PASSES = 5;
@@ -17,23 +19,14 @@ const STEPS_PER_COMPUTATION = 20;
 export function draftFrom(words: WordSpace, recipe: Recipe): Draft {
   const space = spaceFor(words, recipe.lexicon);
   space.concepts = withConcepts(space.concepts, recipe.concepts);
-  return { space, blend: recipe.blend, ...draftForms(space, recipe.lexicon) };
-}
-
-export async function labelledDocuments(corpus: Corpus, recipe: Recipe): Promise<CorpusText[]> {
-  const labelsOf = groupByKey(recipe.labels.map((label) => ({ ...label, key: `${label.source} ${label.id}` })));
-  const documents: CorpusText[] = [];
-  await corpus(({ id, text, source }) => {
-    const labels = labelsOf.get(`${source.name} ${id}`);
-    if (labels) documents.push({ text, labels });
-  });
-  return documents;
+  const { forms, longForms } = draftForms(space, recipe.lexicon);
+  return { space, blend: recipe.blend, forms: [...forms, draftAnyForm()], longForms };
 }
 
 /** Builds a model from nothing but a recipe and a corpus. The same inputs give the same bytes. */
 export async function buildStarterModel(
   recipe: Recipe,
-  folder: string,
+  folders: readonly string[],
   onProgress: (share: number) => void,
 ): Promise<Buffer> {
   const steps = CORPUS_PASSES * recipe.sources.length + COMPUTATIONS * STEPS_PER_COMPUTATION;
@@ -42,9 +35,13 @@ export async function buildStarterModel(
     done += by;
     onProgress(done / steps);
   };
-  const corpus = await openCorpus(folder, recipe.sources, () => advance(1));
+  const corpus = openCorpus(folders, recipe.sources, () => advance(1));
   const draft = draftFrom(await learnWordSpace(corpus, recipe, () => advance(STEPS_PER_COMPUTATION)), recipe);
-  fitStarter(draft, recipe, await harvestCorpus(corpus, openDraft(draft)), await labelledDocuments(corpus, recipe));
+  const { notes, sample, usualDefinitions } = await readCorpusNotes(corpus, recipe, draft.space.vocabulary);
+  draft.space.usualDefinitions = usualDefinitions;
+  fitStarter(draft, recipe, await harvestCorpus(corpus, openDraft(draft)), [...recipe.notes, ...notes]);
+  addShortcuts(draft.forms, openDraft(draft), [...recipe.notes, ...notes, ...sample]);
   advance(STEPS_PER_COMPUTATION);
+  applySenses(draft, { ...recipe, ...recipe.senseTables });
   return compileModel(draft);
 }

@@ -1,5 +1,5 @@
-import type { Mention } from "../../../language/annotate/detect/detector.ts";
-import { isAmongCapitals } from "../../../language/annotate/detect/surroundings.ts";
+import type { Mention } from "../../../language/annotate/detect/mention.ts";
+import { isAmongCapitals } from "../../../language/annotate/detect/spelling.ts";
 import { Reader } from "../../../language/annotate/reader.ts";
 import { FormMatcher } from "../../../language/lexicon/form-trie.ts";
 import { ANY_NUMBER, withoutDots } from "../../../language/lexicon/short-form.ts";
@@ -29,6 +29,7 @@ export interface CorpusHarvest {
 const MOST_LONG_FORMS = 300;
 const MOST_MENTIONS = 200;
 const SURELY_PLAIN = 0.9;
+const NEARLY_CERTAIN = 0.95;
 
 export const senseKey = (form: number, sense: number): number => form * 128 + sense;
 
@@ -44,11 +45,12 @@ class WeightedSampler {
 
   /** Efraimidis and Spirakis 2006: ranked by −ln(u) / weight, a source's share of the sample follows its weight. */
   offer(key: number, first: number, last: number, weight: number): void {
-    const { tokens, sections } = this.#reader.note;
+    const { note } = this.#reader;
+    const { tokens } = note;
     const reservoir = this.#reservoirs.get(key) ?? new Reservoir<Sample>(this.#capacity);
     this.#reservoirs.set(key, reservoir);
     reservoir.offer(-Math.log(fingerprint(tokens, first, last)) / weight, () =>
-      cutSample(tokens, first, last, sections.sectionAt(first), Math.sqrt(weight)),
+      cutSample(tokens, first, last, note.sectionAt(first), Math.sqrt(weight)),
     );
   }
 
@@ -63,6 +65,9 @@ function spelledOutSense(spelledOut: ReadonlySet<number>, { form, priors, writte
   const senses = [...form.senses.keys()].filter((n) => form.senses[n].longForms?.some((hash) => spelledOut.has(hash)));
   return senses.length === 1 && priors.chances[senses[0]] > 0.002 ? senses[0] : -1;
 }
+
+const isNearlyCertain = ({ priors: { chances, favourite, word } }: Mention): boolean =>
+  favourite !== word && chances[favourite] >= NEARLY_CERTAIN;
 
 /** One pass over the corpus with a model that has its lexicon and no weights yet. */
 export async function harvestCorpus(corpus: Corpus, model: Model): Promise<CorpusHarvest> {
@@ -92,21 +97,24 @@ export async function harvestCorpus(corpus: Corpus, model: Model): Promise<Corpu
       spelledOut.add(hash);
       longForms.offer(hash, first, last, source.weight);
     });
-    note.sections.rewind();
     const { id, kind, limit } = tokens;
     for (let first = MARGIN; first < limit; first++) {
       if (kind[first] > MIXED || !(model.wordFlags[id[first]] & STARTS_FORM)) continue;
       matcher.matchAt(first);
       if (matcher.count === 0) continue;
       const [index, last] = [matcher.forms[matcher.count - 1], matcher.lastTokens[matcher.count - 1]];
-      if (kind[first] === UPPER && isAmongCapitals(tokens, model.wordFlags, first, last)) continue;
-      countUse(index, first, last, source.style === "notes" ? source.weight : source.weight / 10);
+      if (kind[first] !== UPPER || !isAmongCapitals(tokens, model.wordFlags, first, last))
+        countUse(index, first, last, source.style === "notes" ? source.weight : source.weight / 10);
       const form = detector.forms.get(index);
-      if (form.senses.length === 1 && form.senses[0].longForms === undefined) continue;
       const mention = detector.mentionAt(first);
+      if (mention && (mention.signs !== 0 || mention.form !== form)) continue;
       const isWord = kind[first] === LOWER && source.style === "prose" && form.plain >= 0 && form.key.length > 1;
       if (isWord && (!mention || mention.priors.chances[form.plain] >= SURELY_PLAIN)) {
         mentions.offer(senseKey(index, form.plain), first, last, source.weight);
+      } else if (mention && source.style === "notes" && isNearlyCertain(mention)) {
+        // Real shorthand, such as `Lt`, is a better sample of its sense than the long form is.
+        const hash = form.senses[mention.priors.favourite].longForms?.[0];
+        if (hash !== undefined) longForms.offer(hash, first, mention.last, source.weight);
       } else if (mention) {
         const sense = spelledOutSense(spelledOut, mention);
         if (sense >= 0) mentions.offer(senseKey(mention.form.index, sense), first, mention.last, source.weight);

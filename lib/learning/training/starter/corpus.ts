@@ -1,4 +1,4 @@
-import { access } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../../io/input-error.ts";
 import { readRecords } from "../../../io/lines.ts";
@@ -13,20 +13,20 @@ export interface CorpusDocument {
 /** Calls `visit` for each document, in the same order every time. */
 export type Corpus = (visit: (document: CorpusDocument) => void) => Promise<void>;
 
-export async function openCorpus(
-  folder: string,
+/** Each source is in the first of the folders that has it. */
+export function openCorpus(
+  folders: readonly string[],
   sources: readonly Source[],
   onSource: () => void = () => {},
-): Promise<Corpus> {
-  const pathOf = ({ name }: Source): string => join(folder, `${name}.jsonl.gz`);
-  for (const path of sources.map(pathOf)) {
-    await access(path).catch(() => {
-      throw new InputError(`${path}: the recipe names this source, and the corpus folder lacks it`);
-    });
-  }
+): Corpus {
+  const paths = sources.map(({ name }) => {
+    const path = folders.map((folder) => join(folder, `${name}.jsonl.gz`)).find(existsSync);
+    if (!path) throw new InputError(`${name}.jsonl.gz: the recipe names this source, and no corpus folder has it`);
+    return path;
+  });
   return async (visit) => {
-    for (const source of sources) {
-      for await (const { value } of readRecords(pathOf(source))) visit({ ...(value as CorpusDocument), source });
+    for (const [n, source] of sources.entries()) {
+      for await (const { value } of readRecords(paths[n])) visit({ ...(value as CorpusDocument), source });
       onSource();
     }
   };

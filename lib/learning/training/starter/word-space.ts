@@ -1,6 +1,9 @@
-import { LEAST_CLIPPED_LETTERS, SHORTEST_CLIPPING, wordsStartingWith } from "../../../language/annotate/clippings.ts";
-import { Context } from "../../../language/annotate/score/context.ts";
-import { LEAST_TOPICAL_IDF, lengthOf } from "../../../language/annotate/score/vector-sum.ts";
+import {
+  LEAST_CLIPPED_LETTERS,
+  SHORTEST_CLIPPING,
+  wordsStartingWith,
+} from "../../../language/annotate/guess/clippings.ts";
+import { Context, type Surroundings } from "../../../language/annotate/score/context.ts";
 import {
   CLIPPED,
   DIMENSIONS,
@@ -12,6 +15,7 @@ import {
   type WordSpace,
 } from "../../../language/model/model.ts";
 import { packStrings } from "../../../language/model/string-table.ts";
+import { LEAST_TOPICAL_IDF, lengthOf } from "../../../language/model/vector-sum.ts";
 import { ABSENT, hashText, packTable } from "../../../language/text/int-table.ts";
 import { phraseHash } from "../../../language/text/phrases.ts";
 import { CLIPPING, FIRST_WORD, LINE_BREAK } from "../../../language/text/token-ids.ts";
@@ -144,6 +148,7 @@ function keepTopical({ ids, stretches }: IdStream, idf: Float32Array): IdStream 
 
 async function meanContextOf(corpus: Corpus, space: WordSpace): Promise<Float32Array> {
   const tokens = new Tokens(space.vocabulary);
+  const passage: Surroundings = { tokens, meanings: [], sectionAt: () => ABSENT, headingAt: () => ABSENT };
   const context = new Context(space);
   const sum = new Float64Array(DIMENSIONS);
   let total = 0;
@@ -154,7 +159,7 @@ async function meanContextOf(corpus: Corpus, space: WordSpace): Promise<Float32A
       token < tokens.limit;
       token += MEAN_CONTEXT_SPACING
     ) {
-      const { vector } = context.read(tokens, token, token, ABSENT);
+      const { vector } = context.read(passage, token, token);
       const weight = source.weight / (lengthOf(vector) || 1);
       for (let d = 0; d < DIMENSIONS; d++) sum[d] += weight * vector[d];
       total += source.weight;

@@ -41,6 +41,8 @@ const recipe = {
   sources: [{ name: "tiny", tier: "A", weight: 1, style: "prose" }],
   lexicon: Object.keys(TOPICS).map(sense),
   labels: [],
+  notes: [],
+  senseTables: { senses: [], conceptNames: [] },
   concepts: [],
 };
 
@@ -48,16 +50,16 @@ it("learns senses from long forms alone, and gives the same bytes each time", as
   const folder = scratchFolder();
   writeCorpus(folder);
   const progress = [];
-  const bytes = await buildStarterModel(recipe, folder, (share) => progress.push(share));
+  const bytes = await buildStarterModel(recipe, [folder], (share) => progress.push(share));
   const annotator = createAnnotator(parseModel(bytes, "tiny"));
   expect(annotator.annotate("Whisper in the library QZ.")[0].expansion).toBe("quiet zone");
   expect(annotator.annotate("A camera lens with QZ.")[0].expansion).toBe("quick zoom");
   expect(progress.at(-1)).toBe(1);
-  expect(bytes.equals(await buildStarterModel(recipe, folder, () => {}))).toBe(true);
+  expect(bytes.equals(await buildStarterModel(recipe, [folder], () => {}))).toBe(true);
 }, 60_000);
 
 it("names a source that the corpus folder lacks", async () => {
-  await expect(buildStarterModel(recipe, scratchFolder(), () => {})).rejects.toThrow(
+  await expect(buildStarterModel(recipe, [scratchFolder()], () => {})).rejects.toThrow(
     /tiny\.jsonl\.gz: the recipe names this source/,
   );
 });

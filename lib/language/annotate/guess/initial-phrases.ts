@@ -1,10 +1,10 @@
-import { singularOf } from "../lexicon/short-form.ts";
-import { type Model, ORDINARY } from "../model/model.ts";
-import { foldedCode, foldText } from "../text/characters.ts";
-import { HYPHEN, TITLE, UPPER } from "../text/token-ids.ts";
-import { MARGIN, type Tokens } from "../text/tokens.ts";
-import type { Reading } from "./abbreviation.ts";
-import { LEAST_TOPICAL_IDF } from "./score/vector-sum.ts";
+import { singularOf } from "../../lexicon/short-form.ts";
+import { type Model, ORDINARY } from "../../model/model.ts";
+import { LEAST_TOPICAL_IDF } from "../../model/vector-sum.ts";
+import { foldedCode, foldText } from "../../text/characters.ts";
+import { HYPHEN, TITLE, UPPER } from "../../text/token-ids.ts";
+import { MARGIN, type Tokens } from "../../text/tokens.ts";
+import type { Reading } from "../abbreviation.ts";
 
 const SHORTEST_WORD = 3;
 

@@ -1,4 +1,4 @@
-import { DIMENSIONS, type WordSpace } from "../../model/model.ts";
+import { DIMENSIONS, type WordSpace } from "./model.ts";
 
 /** Commoner words say nothing of a topic. */
 export const LEAST_TOPICAL_IDF = 2;

@@ -1,0 +1,65 @@
+import type { DefinedMeaning } from "../definitions/meaning.ts";
+import type { Form, Priors } from "./forms.ts";
+import type { Pin } from "./pins.ts";
+
+export const OFTEN_A_WORD = 0.2;
+const SURELY_A_WORD = 0.9;
+
+/**
+ * A span that may be an abbreviation. Its candidates are, in order: the form's senses, a sense that is not listed,
+ * the plain word (unless that is among the senses), and what the note defines (unless that is, too).
+ */
+export class Mention {
+  readonly first: number;
+  readonly last: number;
+  /** Without a closing dot or a plural s. */
+  readonly written: string;
+  readonly form: Form;
+  readonly priors: Priors;
+  /** The bits of SIGNS. */
+  readonly signs: number;
+  readonly isAmongCapitals: boolean;
+  definition: DefinedMeaning | undefined = undefined;
+  pin: Pin | undefined = undefined;
+  /** Each candidate's prior and what the nearest tokens add to it. */
+  scores: number[];
+  chances: number[];
+  /** No more of the note could change the answer. */
+  isSettled = false;
+
+  constructor(
+    first: number,
+    last: number,
+    written: string,
+    form: Form,
+    priors: Priors,
+    signs: number,
+    isAmongCapitals: boolean,
+  ) {
+    this.first = first;
+    this.last = last;
+    this.written = written;
+    this.form = form;
+    this.priors = priors;
+    this.signs = signs;
+    this.isAmongCapitals = isAmongCapitals;
+    this.scores = priors.scores;
+    this.chances = priors.chances;
+  }
+
+  /** A wrong "uncertain" can be seen and a silent drop cannot, so what is usually an abbreviation is kept in doubt. */
+  get isWord(): boolean {
+    const { word, chances } = this.priors;
+    const isSuspect = this.signs !== 0 || (this.priors.isListed && chances[word] >= OFTEN_A_WORD);
+    return this.chances[word] >= (isSuspect || this.isAmongCapitals ? 0.5 : SURELY_A_WORD);
+  }
+
+  /** The likeliest listed sense but for the plain word, or -1 if none is possible. */
+  get bestSense(): number {
+    const { chances, form } = this;
+    let best = -1;
+    for (let n = 0; n < form.senses.length; n++)
+      if (n !== form.plain && chances[n] > (best < 0 ? 0 : chances[best])) best = n;
+    return best;
+  }
+}
