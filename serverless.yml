@@ -20,6 +20,7 @@ provider:
     LONGHAND_LOCALE: !Ref Locale
     LONGHAND_THRESHOLD: !Ref Threshold
     LONGHAND_ALLOW_RESTRICTED: !Ref AllowRestricted
+    LONGHAND_CONCEPT_TAGS: !Ref ConceptTags
 
 plugins:
   - ./infra/first-deploy.cjs

@@ -16,6 +16,11 @@ Parameters:
     Type: String
     Default: "false"
     AllowedValues: ["true", "false"]
+  ConceptTags:
+    Description: Tag each note or companion with the conditions, drugs, procedures and tests that it names
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
 
   FhirBaseUrl:
     Description: The FHIR server's base URL. Empty to enrich only files and requests

@@ -1,7 +1,8 @@
-// What is derived from the conformance resources in infra/fhir: each extension's snapshot, and the Bundle of them all.
+// What is derived from the conformance resources in infra/fhir: each extension's snapshot, the Bundle of them all, and the views.
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { readJson } from "@medplum/definitions";
 import type { Bundle, ElementDefinition, Resource, StructureDefinition } from "@medplum/fhirtypes";
+import { viewFiles } from "./views.ts";
 
 const BUNDLE = "infra/fhir/Bundle-conformance.json";
 
@@ -48,7 +49,7 @@ function snapshotOf({ differential }: StructureDefinition, base: Map<string, Ele
 }
 
 /** The files as they should be, by path. */
-export function derivedFiles(): Record<string, Resource> {
+export function derivedFiles(): Record<string, object> {
   const base = baseElements();
   const files: Record<string, Resource> = {};
   // In an order in which each resource follows those that it names.
@@ -65,7 +66,7 @@ export function derivedFiles(): Record<string, Resource> {
       const request = { method: "PUT", url: `${resource.resourceType}?url=${resource.url}` } as const;
       return { resource: { ...resource, id: undefined }, request };
     });
-  return { ...files, [BUNDLE]: { resourceType: "Bundle", type: "batch", entry } };
+  return { ...files, ...viewFiles(), [BUNDLE]: { resourceType: "Bundle", type: "batch", entry } };
 }
 
 if (import.meta.main) {

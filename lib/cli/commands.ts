@@ -4,6 +4,7 @@ import type { Command } from "commander";
 export const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   enrich: () => import("./enrich.ts"),
   annotate: () => import("./annotate.ts"),
+  concepts: () => import("./concepts.ts"),
   strip: () => import("./strip.ts"),
   train: () => import("./train.ts"),
   evaluate: () => import("./evaluate.ts"),

@@ -13,6 +13,7 @@ import { colours, counted } from "./terminal/output.ts";
 interface Flags extends AnnotatorFlags, FhirBatchFlags {
   report?: string;
   table?: true;
+  tags?: true;
   allowRestricted?: true;
 }
 
@@ -35,6 +36,7 @@ async function enrich(paths: string[], flags: Flags, command: Command): Promise<
     task: "enrich",
     annotator: await recipeOf(flags),
     allowRestricted: flags.allowRestricted === true,
+    tags: flags.tags === true,
     report: flags.report !== undefined,
     table: flags.table && { colour: colours.isOn },
   };
@@ -51,6 +53,7 @@ async function enrich(paths: string[], flags: Flags, command: Command): Promise<
 
 export function define(command: Command): void {
   withFhirFiles(command.description("add each abbreviation's expansion and CUI to FHIR notes"))
+    .option("--tags", "tag each note with the conditions, drugs, procedures and tests that it names")
     .option("--report <file.html>", "also write a page with the counts, what was not read, and the marked notes")
     .addOption(new Option("--table", "print a table of what was found, in place of the resources").conflicts("out"))
     .option("--allow-restricted", "also read notes that are labelled restricted")

@@ -43,6 +43,7 @@ function describe(report: TrainingReport, out: string): string {
     "senses added": report.addedSenses,
     "CUIs filled": concepts.filled,
     "CUIs confirmed": concepts.confirmed,
+    "senses coded": concepts.coded,
     "CUIs disputed": concepts.disputed.length,
   }).flatMap(([name, count]) => (count > 0 ? [[name, String(count)]] : []));
   const table = (title: string, rows: string[][]): string =>

@@ -71,7 +71,7 @@ async function printerFor({
       };
     case "csv": {
       const { csvRows } = await import("../terminal/mention-csv.ts");
-      return ({ note, path, mentions }) => csvRows(note.id, path, mentions, alternatives);
+      return ({ note, path, mentions }) => csvRows(note, path, mentions, alternatives);
     }
   }
 }

@@ -11,6 +11,7 @@ export interface EnrichJob {
   task: "enrich";
   annotator: AnnotatorRecipe;
   allowRestricted: boolean;
+  tags: boolean;
   /** Whether to gather findings for a report. */
   report: boolean;
   /** Set to write a table in place of the resources. */
@@ -19,8 +20,8 @@ export interface EnrichJob {
 
 export const stripTask: Task = (piece) => rewritePiece(piece, stripResource);
 
-export function enrichTask({ annotator: recipe, allowRestricted, report, table }: EnrichJob): Task {
-  const options = { annotator: annotatorFrom(recipe), allowRestricted };
+export function enrichTask({ annotator: recipe, allowRestricted, tags, report, table }: EnrichJob): Task {
+  const options = { annotator: annotatorFrom(recipe), allowRestricted, tags };
   if (!report && !table) return (piece) => rewritePiece(piece, (resource) => planEnrichment(resource, options));
   return async (piece) => {
     const findings = emptyFindings(options.annotator.modelVersion);

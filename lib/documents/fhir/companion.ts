@@ -63,7 +63,7 @@ export function withResultOf(note: FhirObject, companion: FhirObject): FhirObjec
 /** FHIR forbids an empty list. */
 const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
-function encountersOf({ encounter, context }: FhirObject): FhirObject[] {
+export function encountersOf({ encounter, context }: FhirObject): FhirObject[] {
   // R5's DocumentReference.context and STU3's DiagnosticReport.context are references themselves.
   const references = listOf(context).flatMap((one) => ("reference" in one ? [one] : listOf(one.encounter)));
   return [...listOf(encounter), ...references];

@@ -1,5 +1,6 @@
 import type { Extension } from "@medplum/fhirtypes";
 import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
+import type { Code } from "../../language/concepts/term.ts";
 import type { Span } from "../../language/text/span.ts";
 import { codePointCounter } from "../narrative/offsets.ts";
 import type { Outcome } from "../narrative/outcome.ts";
@@ -43,19 +44,15 @@ export function isOwnExtension(extension: unknown): boolean {
   return url === ABBREVIATION_URL || url === ENRICHMENT_URL;
 }
 
-export function isOwnTag(tag: unknown): boolean {
-  const { system, code } = objectOf(tag);
-  return system === ENRICHED_TAG.system && code === ENRICHED_TAG.code;
-}
-
 /** Neither a FHIR string nor XML may hold a control character. U+001E is Word's non-breaking hyphen. */
 function writable(text: string): string {
   return text.replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, (bad) => (bad === "\x1e" ? "-" : " "));
 }
 
-function senseParts({ expansion, cui, confidence }: Reading): Extension[] {
+function senseParts({ expansion, cui, confidence }: Reading, codes: readonly Code[] = []): Extension[] {
   const parts: Extension[] = [{ url: "expansion", valueString: writable(expansion) }];
   if (cui) parts.push({ url: "concept", valueCoding: { system: UMLS_SYSTEM, code: cui } });
+  for (const code of codes) parts.push({ url: "code", valueCoding: { ...code } });
   parts.push({ url: "confidence", valueDecimal: confidence });
   return parts;
 }
@@ -66,7 +63,7 @@ function meaningParts(mention: Abbreviation & Reading): Extension[] {
     { url: "text", valueString: writable(mention.text) },
     { url: "status", valueCode: mention.status },
   ];
-  if (mention.status === "resolved") parts.push(...senseParts(mention));
+  if (mention.status === "resolved") parts.push(...senseParts(mention, mention.codes));
   else {
     parts.push({ url: "confidence", valueDecimal: mention.confidence });
     const plausible = mention.alternatives?.filter(({ confidence }) => confidence >= LEAST_CANDIDATE_CONFIDENCE) ?? [];
@@ -117,8 +114,10 @@ export function abbreviationExtensions(path: string, text: string, mentions: Abb
   return extensions;
 }
 
-export function enrichmentExtension(modelVersion: string, narratives: MarkerEntry[]): Extension {
+/** `concepts` is the digest of the note's concept tags. */
+export function enrichmentExtension(modelVersion: string, narratives: MarkerEntry[], concepts?: string): Extension {
   const parts: Extension[] = [{ url: "model", valueString: modelVersion }];
+  if (concepts) parts.push({ url: "concepts", valueString: concepts });
   for (const { path, outcome, digest, source, plainWords = [] } of narratives) {
     const extension: Extension[] = [
       { url: "path", valueString: path },

@@ -1,5 +1,6 @@
 /** What Longhand's extensions on a note say, as they stand. */
 import type { Abbreviation, Reading } from "../../language/annotate/abbreviation.ts";
+import type { Code } from "../../language/concepts/term.ts";
 import type { Outcome } from "../narrative/outcome.ts";
 import { type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
 import { ABBREVIATION_URL, ENRICHMENT_URL, type MarkerEntry, type StoredSpan } from "./extensions.ts";
@@ -25,6 +26,10 @@ function spanOf(span: FhirObject): StoredSpan {
 
 export function storedModel(note: FhirObject): string | undefined {
   return stringAt(partOf(note, ENRICHMENT_URL), "model");
+}
+
+export function storedConcepts(note: FhirObject): string | undefined {
+  return stringAt(partOf(note, ENRICHMENT_URL), "concepts");
 }
 
 export function storedEntries(note: FhirObject): StoredEntry[] {
@@ -54,10 +59,12 @@ export function isCorrection(extension: object): boolean {
 export function mentionsOf(extension: FhirObject, unitsBefore: (codePoints: number) => number): Abbreviation[] {
   const isResolved = partOf(extension, "status").valueCode === "resolved";
   const [best, ...alternatives] = (isResolved ? [extension] : partsOf(extension, "candidate")).map(readingOf);
+  const codes = partsOf(extension, "code").map(({ valueCoding }) => valueCoding as Code);
   const meaning = {
     text: stringAt(extension, "text") ?? "",
     status: isResolved ? ("resolved" as const) : ("uncertain" as const),
     ...best,
+    ...(codes.length > 0 && { codes }),
     ...(partOf(extension, "errorProne").valueBoolean === true && { errorProne: true as const }),
     ...(!isResolved && { alternatives }),
   };

@@ -1,10 +1,11 @@
 import { joinPatches, restoreOriginal } from "./bundle.ts";
 import { emptyCounts } from "./counts.ts";
 import { type FhirObject, objectOf } from "./elements.ts";
-import { isOwnExtension, isOwnTag } from "./extensions.ts";
+import { isOwnExtension } from "./extensions.ts";
 import { findAllNotes } from "./notes.ts";
 import { applyPatch, editList, isEmptyPatch, type Patch } from "./patch.ts";
 import type { Plan } from "./rewrite.ts";
+import { isOwnTag } from "./tags.ts";
 
 export interface StripResult<T> extends Plan {
   resource: T;
@@ -28,7 +29,7 @@ function stripNote(note: FhirObject): Patch {
   return patch;
 }
 
-/** Removes Longhand's extensions and tag from a resource or Bundle. The argument is not modified. */
+/** Removes Longhand's extensions and tags from a resource or Bundle. The argument is not modified. */
 export function stripResource<T extends object>(resource: T): StripResult<T> {
   const patches = new Map(findAllNotes(resource).map((note) => [note.resource, stripNote(note.resource)]));
   const { patch, problems } = joinPatches(resource as FhirObject, patches, restoreOriginal);

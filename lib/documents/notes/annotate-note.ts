@@ -2,20 +2,25 @@ import type { Extension } from "@medplum/fhirtypes";
 import { digestOf } from "../../io/digest.ts";
 import { LIMITS } from "../../io/limits.ts";
 import type { Annotator } from "../../language/annotate/abbreviation.ts";
+import type { Concept } from "../../language/concepts/term.ts";
 import { type NarrativeOptions, sourceDigest } from "../fhir/attachment.ts";
 import type { Counts } from "../fhir/counts.ts";
 import { objectOf } from "../fhir/elements.ts";
 import { abbreviationExtensions, type MarkerEntry, type NarrativeOutcome, storedSpan } from "../fhir/extensions.ts";
 import { documentTypeOf, type FhirNote, narrativeElements, referenceTo } from "../fhir/notes.ts";
 import { type StoredEntry, storedEntries, storedModel } from "../fhir/stored.ts";
+import { taggedConcepts } from "../fhir/tags.ts";
 import { type AnnotatedPassage, annotatePassages } from "../narrative/narrative.ts";
 import { codePointCounter } from "../narrative/offsets.ts";
 import { OUT_OF_REACH } from "../narrative/outcome.ts";
 import type { Allowance } from "./allowance.ts";
 import { withCorrections } from "./corrections.ts";
+import { conceptsOfPassages, conceptsToTag } from "./note-concepts.ts";
 
 export interface EnrichOptions extends NarrativeOptions {
   annotator: Annotator;
+  /** Tags each note that is not restricted with the conditions, drugs, procedures and tests that it names. */
+  tags?: boolean;
   /** A server's write limit. A note that would pass it, as compact JSON, gets only the marker and corrections. */
   maxBytes?: number;
   /** Shown each note's text and all its mentions, the unknown ones too. */
@@ -35,6 +40,7 @@ export interface Annotations {
   model: string;
   abbreviations: Extension[];
   entries: MarkerEntry[];
+  concepts: Concept[];
   /** What this run made of each narrative. One that it could not fetch may keep an earlier run's entry. */
   narratives: NarrativeOutcome[];
 }
@@ -59,6 +65,7 @@ export async function annotateNote(
   const abbreviations: Extension[][] = [];
   const entries: MarkerEntry[] = [];
   const narratives: NarrativeOutcome[] = [];
+  const named: Concept[][] = [];
   const read = new Map<string, AnnotatedPassage[]>();
   const documentType = documentTypeOf(note.resource);
   const [stored, sources] = [storedEntries(note.resource), sourcesOf(note)];
@@ -70,6 +77,8 @@ export async function annotateNote(
     entries.push(kept ?? narrative);
     if (!kept) return;
     abbreviations.push(kept.extensions as unknown as Extension[]);
+    // Nothing says which narrative a tag came from, so all stay until this one can be read again.
+    if (options.tags) named.push(taggedConcepts(note.resource));
     keptModel = storedModel(note.resource);
   };
   for await (const narrative of left.narrativesOf(note, options)) {
@@ -99,6 +108,7 @@ export async function annotateNote(
     const plainWords = words.map((word) => storedSpan(word, codePointsBefore));
     narratives.push({ path, outcome: "read", digest });
     entries.push({ path, outcome: "read", digest, source: sources.get(path), plainWords });
+    if (options.tags) named.push(conceptsOfPassages(passages, annotator));
     if (options.onNote) read.set(path, passages);
   }
   options.onNote?.({
@@ -109,5 +119,6 @@ export async function annotateNote(
   // A model that has read nothing of the note does not put its name to another's work.
   const isAnyRead = narratives.some(({ outcome }) => outcome === "read");
   const model = (isAnyRead ? undefined : keptModel) ?? annotator.modelVersion;
-  return { model, abbreviations: abbreviations.flat(), entries, narratives };
+  const concepts = await conceptsToTag(note, named.flat(), narratives, options);
+  return { model, abbreviations: abbreviations.flat(), entries, concepts, narratives };
 }

@@ -44,6 +44,7 @@ function applyCorrections(
   text: string,
   mentions: Abbreviation[],
   corrections: readonly CorrectedSpan[],
+  annotator: Annotator,
 ): Abbreviation[] {
   if (corrections.length === 0) return mentions;
   const ordered = corrections.toSorted(byStart);
@@ -51,6 +52,7 @@ function applyCorrections(
   const kept = mentions.filter((mention) => !overlapped(ordered, mention));
   for (const { start, end, expansion, cui } of ordered) {
     if (expansion === undefined) continue;
+    const codes = annotator.codesOf?.(expansion, cui);
     kept.push({
       start,
       end,
@@ -60,6 +62,7 @@ function applyCorrections(
       ...(cui && { cui }),
       confidence: 1,
       basis: "correction",
+      ...(codes && { codes }),
       ...(overlapped(errorProne, { start, end }) && { errorProne: true }),
     });
   }
@@ -91,7 +94,7 @@ export async function withCorrections(
       const span = placeInPassage(passage, correction);
       return span ? { ...correction, ...span } : [];
     });
-    return { ...passage, mentions: applyCorrections(passage.text, passage.mentions, own) };
+    return { ...passage, mentions: applyCorrections(passage.text, passage.mentions, own, annotator) };
   });
-  return { corrections, mentions: applyCorrections(text, mentions, corrections), passages };
+  return { corrections, mentions: applyCorrections(text, mentions, corrections, annotator), passages };
 }

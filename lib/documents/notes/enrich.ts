@@ -2,20 +2,15 @@ import type { Extension } from "@medplum/fhirtypes";
 import isEqual from "fast-deep-equal";
 import { deriveCopy, joinPatches } from "../fhir/bundle.ts";
 import { emptyCounts, type Problem } from "../fhir/counts.ts";
-import { type FhirObject, isObject, listOf, objectOf, stringOf } from "../fhir/elements.ts";
-import {
-  ENRICHED_TAG,
-  enrichmentExtension,
-  isOwnExtension,
-  isOwnTag,
-  type NarrativeOutcome,
-} from "../fhir/extensions.ts";
+import { type FhirObject, isObject, listOf, stringOf } from "../fhir/elements.ts";
+import { enrichmentExtension, isOwnExtension, type NarrativeOutcome } from "../fhir/extensions.ts";
 import { findAllNotes, isNote } from "../fhir/notes.ts";
 import { applyPatch, editList, isEmptyPatch, type Patch } from "../fhir/patch.ts";
 import type { Plan } from "../fhir/rewrite.ts";
 import { assertResource } from "../fhir/source.ts";
 import { isCorrection, storedEntries, storedModel } from "../fhir/stored.ts";
 import { indexesWhere, stripResource } from "../fhir/strip.ts";
+import { conceptsDigest, retag } from "../fhir/tags.ts";
 import { FAULTS } from "../narrative/outcome.ts";
 import { Allowance } from "./allowance.ts";
 import { type Annotations, annotateNote, type EnrichOptions } from "./annotate-note.ts";
@@ -50,12 +45,11 @@ function ownExtensions(note: FhirObject): FhirObject[] {
 }
 
 /** Empty when the note already says the same, which is what keeps a write from setting off another. */
-function patchNote(note: FhirObject, fresh: Extension[]): Patch {
-  const patch: Patch = {};
-  const { meta, extension } = note;
-  const { tag } = objectOf(meta);
-  if (meta === undefined) patch.meta = { set: { tag: [{ ...ENRICHED_TAG }] } };
-  else if (!listOf(tag).some(isOwnTag)) patch.meta = { within: { tag: editList(tag, [], [{ ...ENRICHED_TAG }]) } };
+function patchNote(note: FhirObject, annotations: Annotations): Patch {
+  const meta = retag(note, annotations.concepts);
+  const patch: Patch = meta ? { meta } : {};
+  const { extension } = note;
+  const fresh = extensionsOf(annotations);
   if (extension === undefined || !isEqual(fresh, ownExtensions(note))) {
     patch.extension = editList(extension, indexesWhere(extension, isOwnExtension), fresh);
   }
@@ -69,19 +63,19 @@ function obstacleIn({ meta = {}, extension = [] }: FhirObject): string | undefin
   return meta.tag === undefined || Array.isArray(meta.tag) ? undefined : "meta.tag is not a list";
 }
 
-function extensionsOf({ model, abbreviations, entries }: Annotations): Extension[] {
-  return [...abbreviations, enrichmentExtension(model, entries)];
+function extensionsOf({ model, abbreviations, entries, concepts }: Annotations): Extension[] {
+  return [...abbreviations, enrichmentExtension(model, entries, conceptsDigest(concepts))];
 }
 
 function withinWriteLimit(note: FhirObject, annotations: Annotations, { maxBytes }: EnrichOptions): Annotations {
-  const { model, abbreviations, entries, narratives } = annotations;
+  const { abbreviations, entries, narratives } = annotations;
   if (maxBytes === undefined || abbreviations.every(isCorrection)) return annotations;
-  const enriched = applyPatch(note, patchNote(note, extensionsOf(annotations)));
+  const enriched = applyPatch(note, patchNote(note, annotations));
   if (Buffer.byteLength(JSON.stringify(enriched)) <= maxBytes) return annotations;
   const limited = <T extends NarrativeOutcome>(item: T): T =>
     item.outcome === "read" ? { ...item, outcome: "write-limit" } : item;
   return {
-    model,
+    ...annotations,
     abbreviations: abbreviations.filter(isCorrection),
     entries: entries.map(limited),
     narratives: narratives.map(limited),
@@ -119,7 +113,7 @@ export async function planEnrichment(resource: object, options: EnrichOptions): 
     }
     const annotations = withinWriteLimit(target, await annotateNote(note, options, counts, left), options);
     const { narratives } = annotations;
-    const patch = patchNote(target, extensionsOf(annotations));
+    const patch = patchNote(target, annotations);
     patches.set(target, patch);
     const changed = !isEmptyPatch(patch);
     const annotationsChanged = changed && (patch.meta !== undefined || differsBeyondModel(target, annotations));

@@ -13,7 +13,7 @@ import { type FhirObject, objectOf, stringOf } from "../fhir/elements.ts";
 import { documentTypeOf, type FhirNote, findAllNotes, referenceTo } from "../fhir/notes.ts";
 import { parseDocument } from "../fhir/pieces.ts";
 import { isResource } from "../fhir/source.ts";
-import { whoIsMeant } from "../fhir/subject.ts";
+import { contextOf, type NoteContext, whoIsMeant } from "../fhir/subject.ts";
 import type { ReadOptions } from "../narrative/format.ts";
 import { plainNarrative } from "../narrative/narrative.ts";
 import { FAULTS } from "../narrative/outcome.ts";
@@ -32,6 +32,8 @@ export interface FileNote {
   /** Absent for a note that is not FHIR, which has one narrative with an empty path. */
   resource?: FhirObject;
   patient?: string;
+  /** Of a FHIR note. */
+  context?: NoteContext;
   documentType?: string;
   narratives: NoteNarrative[];
 }
@@ -148,7 +150,15 @@ async function notesOfResource(root: object, place: string, { allowRestricted }:
     const narratives = await Array.fromAsync(allowance.narrativesOf(note, { allowRestricted }));
     const { resource } = note;
     const id = referenceTo(note) ?? `${place}: ${note.place}`;
-    notes.push({ id, place, resource, patient: whoIsMeant(note), documentType: documentTypeOf(resource), narratives });
+    notes.push({
+      id,
+      place,
+      resource,
+      patient: whoIsMeant(note),
+      context: contextOf(note),
+      documentType: documentTypeOf(resource),
+      narratives,
+    });
   }
   return notes;
 }

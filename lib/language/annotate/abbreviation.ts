@@ -1,3 +1,5 @@
+import type { Code, Concept } from "../concepts/term.ts";
+
 /** `resolved`: confident. `uncertain`: the expansion is only the best guess. `unknown`: no sense is known. */
 export type Status = "resolved" | "uncertain" | "unknown";
 
@@ -24,6 +26,8 @@ export interface Abbreviation {
   confidence: number;
   /** Absent only on a mention that is read back from a resource. */
   basis?: Basis;
+  /** Standard codes that mean just what a resolved sense does. Absent when there are none. */
+  codes?: readonly Code[];
   /** The form is on the Joint Commission's or ISMP's list of error-prone abbreviations. */
   errorProne?: true;
   /** The other senses, best first. */
@@ -47,6 +51,10 @@ export interface Annotator {
   readonly modelVersion: string;
   /** Returns the mentions in order, never overlapping. */
   annotate(text: string, options?: AnnotateOptions): Abbreviation[];
+  /** The codes that a resolved mention with this sense has. */
+  codesOf?(expansion: string, cui?: string): readonly Code[] | undefined;
+  /** The conditions, drugs, procedures and tests that a text with these mentions names, abbreviated or in full. */
+  conceptsIn?(text: string, mentions: readonly Abbreviation[]): Concept[];
   /** The corrections that hold for the text with this SHA-256 digest, given those that its note carries. */
   corrections?(digest: string, carried: CorrectedSpan[]): Promise<CorrectedSpan[]>;
 }

@@ -1,3 +1,6 @@
+import { ConceptFinder } from "../concepts/concept-finder.ts";
+import type { Concept } from "../concepts/term.ts";
+import { Terminology } from "../concepts/terminology.ts";
 import { conceptOf } from "../lexicon/concepts.ts";
 import { findSense } from "../lexicon/same-sense.ts";
 import { fillNumbers, shortFormKey, singularOf } from "../lexicon/short-form.ts";
@@ -176,11 +179,19 @@ const wantsAlternatives = ({ alternatives }: AnnotateOptions, isResolved: boolea
 export function createAnnotator(model: Model, settings: AnnotatorSettings = {}): Annotator {
   const annotator = new ModelAnnotator(model, settings);
   const known = knownTo(model);
+  const terminology = new Terminology(model);
+  let finder: ConceptFinder | undefined;
   return {
     modelVersion: annotator.modelVersion,
     annotate(text: string, options?: AnnotateOptions): Abbreviation[] {
       const view = CleanView.of(text, known);
-      return view ? view.restore(annotator.annotate(view.text, options)) : annotator.annotate(text, options);
+      const mentions = view ? view.restore(annotator.annotate(view.text, options)) : annotator.annotate(text, options);
+      return terminology.addCodes(mentions);
+    },
+    codesOf: (expansion, cui) => terminology.codesOf(expansion, cui),
+    conceptsIn(text: string, mentions: readonly Abbreviation[]): Concept[] {
+      finder ??= new ConceptFinder(terminology, (part) => CleanView.of(part, known)?.text ?? part);
+      return finder.conceptsIn(text, mentions);
     },
   };
 }

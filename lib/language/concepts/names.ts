@@ -63,14 +63,14 @@ export class Names {
   matches(words: readonly string[]): NameMatch[] {
     const matches: NameMatch[] = [];
     for (let first = 0; first < words.length; first++) {
-      if (UNDOING.has(words[first - 1])) continue;
       let match: NameMatch | undefined;
-      for (let last = first, key = words[first]; last < words.length; key += words[++last]) {
+      for (let last = first, key = ""; last < words.length && words[last] !== STOP; last++) {
+        key += words[last];
         const name = this.#names.get(key);
         if (name === undefined) break;
         if (name) match = { first, limit: last + 1, name };
       }
-      if (match && match.limit > (matches.at(-1)?.limit ?? 0)) matches.push(match);
+      if (match && match.limit > (matches.at(-1)?.limit ?? 0) && !UNDOING.has(words[first - 1])) matches.push(match);
     }
     return matches;
   }

@@ -1,5 +1,6 @@
 // The kinds and standard codes of a model's senses, and the names by which a text is tagged.
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import type { Abbreviation } from "../annotate/abbreviation.ts";
 import { wordingKey } from "../lexicon/wording.ts";
 import { loadStarterModel } from "../model/load.ts";
 import type { PackedTerminology } from "../model/model.ts";
@@ -71,6 +72,15 @@ export class Terminology {
     if (this.#codes.size === MOST_REMEMBERED) this.#codes.clear();
     this.#codes.set(expansion, { cui, codes });
     return codes;
+  }
+
+  /** Gives the resolved ones their codes, in place. */
+  addCodes(mentions: Abbreviation[]): Abbreviation[] {
+    for (const mention of mentions) {
+      const codes = mention.status === "resolved" && this.codesOf(mention.expansion ?? "", mention.cui);
+      if (codes) mention.codes = codes;
+    }
+    return mentions;
   }
 
   terms(): Term[] {

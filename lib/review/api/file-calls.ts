@@ -41,7 +41,12 @@ export class OpenFiles {
       async ({ file }) => {
         const { name, fhir } = this.#file(file);
         const { annotator, config } = this.#stack.services;
-        const options = { name, annotator: await annotator(), allowRestricted: config.allowRestricted };
+        const options = {
+          name,
+          annotator: await annotator(),
+          allowRestricted: config.allowRestricted,
+          tags: config.conceptTags,
+        };
         // The page has listed the problems since the file was opened.
         return buffer(enrichStream([fhir], { ...options, onProblem: () => {} }));
       },

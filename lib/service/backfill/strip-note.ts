@@ -1,8 +1,8 @@
 import { accompaniedBy, isOwnResource } from "../../documents/fhir/companion.ts";
 import { type FhirObject, objectOf } from "../../documents/fhir/elements.ts";
-import { ENRICHED_TAG } from "../../documents/fhir/extensions.ts";
 import { isEnteredInError } from "../../documents/fhir/notes.ts";
 import { stripResource } from "../../documents/fhir/strip.ts";
+import { ownTagsOf } from "../../documents/fhir/tags.ts";
 import { InputError } from "../../io/input-error.ts";
 import { discard } from "../ingest/companions.ts";
 import type { FhirClient, StoredResource } from "../server/client.ts";
@@ -31,7 +31,7 @@ export async function stripNote(reference: string, services: Services): Promise<
   return "stripped";
 }
 
-/** Removes Longhand's extensions and tag from a note on the server, and reads it again to see that they are gone. */
+/** Removes Longhand's extensions and tags from a note on the server, and reads it again to see that they are gone. */
 export async function removeAnnotations(
   server: FhirClient,
   first: StoredResource,
@@ -50,7 +50,7 @@ export async function removeAnnotations(
     // Servers refuse a stale patch with one status or another. Only the version tells whether it was that.
     if (stored.version === rejected?.version) throw rejected.error;
     if (wasPatched && patch.extension === undefined) {
-      await server.deleteTags(reference, [ENRICHED_TAG]);
+      await server.deleteTags(reference, ownTagsOf(objectOf(stored.resource)));
       continue;
     }
     const guard = await writeGuard(stored);

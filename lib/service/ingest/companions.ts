@@ -1,10 +1,8 @@
 import type { Attachment } from "@medplum/fhirtypes";
-import isEqual from "fast-deep-equal";
 import {
   accompaniedBy,
   COMPANION_SYSTEM,
   companionOf,
-  resultTagsOf,
   withdrawn,
   withResultOf,
 } from "../../documents/fhir/companion.ts";
@@ -23,6 +21,7 @@ import { isRefusal } from "../server/server-error.ts";
 import { readBack } from "../server/synthetic-note.ts";
 import { companionKey, JOURNAL } from "../stack/layout.ts";
 import { openPartOf } from "./note-removal.ts";
+import { dropTags } from "./old-tags.ts";
 import { enrichWhole } from "./reading.ts";
 import type { NotKept, WriteResult } from "./write-back.ts";
 
@@ -73,17 +72,6 @@ function holds(held: unknown, wanted: unknown, mayHaveMore: boolean = false): bo
   if (!Array.isArray(held)) return false;
   if (mayHaveMore) return wanted.every((item) => held.some((one) => holds(one, item)));
   return held.length === wanted.length && wanted.every((item, index) => holds(held[index], item));
-}
-
-async function dropTags(
-  server: FhirClient,
-  { reference, resource }: StoredResource,
-  wanted: FhirObject,
-): Promise<void> {
-  const kept = resultTagsOf(wanted).map(({ system, code }) => ({ system, code }));
-  const isOld = ({ system, code }: FhirObject): boolean => !kept.some((tag) => isEqual(tag, { system, code }));
-  const old = resultTagsOf(objectOf(resource)).filter(isOld);
-  if (old.length > 0) await server.deleteTags(reference, old);
 }
 
 /** Deletes a resource that Longhand created, or empties it where the server refuses that. */

@@ -16,7 +16,8 @@ const TOO_LARGE = "The result is past Lambda's limit of 6 MB for a reply. Put th
 /** No attachment is fetched: a caller must not be able to read the server through Longhand's credentials. */
 async function enrich<T extends object>(resource: T, services: Services): Promise<EnrichResult<T>> {
   const annotator = await services.annotator().catch(asServerError);
-  const result = await enrichResource(resource, { annotator, allowRestricted: services.config.allowRestricted });
+  const { allowRestricted, conceptTags } = services.config;
+  const result = await enrichResource(resource, { annotator, allowRestricted, tags: conceptTags });
   const { counts, problems } = result;
   const errors = problems.filter(({ severity }) => severity === "error");
   if (errors.length > 0 && counts.notes === 0) throw new InputError(errors[0].message);

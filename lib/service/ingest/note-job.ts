@@ -5,7 +5,7 @@ import { findNotes, isEnteredInError, isNote, typeNamesOf } from "../../document
 import { storedModel } from "../../documents/fhir/stored.ts";
 import { stripResource } from "../../documents/fhir/strip.ts";
 import type { EnrichOptions, EnrichResult } from "../../documents/notes/enrich.ts";
-import type { StoredResource } from "../server/client.ts";
+import type { FhirClient, StoredResource } from "../server/client.ts";
 import type { NoteEvent } from "../server/notifications.ts";
 import { ServerError } from "../server/server-error.ts";
 import type { WriteBackConfig } from "../stack/config.ts";
@@ -15,6 +15,7 @@ import { describeError, type Metric } from "../stack/telemetry.ts";
 import { Companion } from "./companions.ts";
 import { isSameContent, keepCopies, trainingCopy } from "./note-copies.ts";
 import { forgetRestricted, openPartOf, removeNote } from "./note-removal.ts";
+import { dropKeptTags } from "./old-tags.ts";
 import { enrichWhole, readingOptions } from "./reading.ts";
 import { NoteWriter, type NotKept } from "./write-back.ts";
 
@@ -78,12 +79,18 @@ function fetchingOnce(fetchAttachment: FetchAttachment, { mayBeEarly }: NoteJobO
 }
 
 /** Writes the annotations, or the marker alone when the server finds them too large. */
-async function writeToNote(stored: StoredResource, options: EnrichOptions, writer: NoteWriter): Promise<Written> {
+async function writeToNote(
+  stored: StoredResource,
+  options: EnrichOptions,
+  writer: NoteWriter,
+  server: FhirClient,
+): Promise<Written> {
   for (const maxBytes of [options.maxBytes, 0]) {
     const result = await enrichWhole(stored.resource, { ...options, maxBytes });
-    if (!needsWrite(result)) return "unchanged";
-    const written = await writer.write(stored, result.patch, options.annotator.modelVersion);
-    if (written !== "too-large") return written;
+    const written = needsWrite(result)
+      ? await writer.write(stored, result.patch, options.annotator.modelVersion)
+      : "unchanged";
+    if (written !== "too-large") return (await dropKeptTags(server, stored, objectOf(result.resource))) ?? written;
   }
   return TOO_LARGE;
 }
@@ -102,7 +109,8 @@ async function writeBack(
   const isAdmitted = isWrittenBack(note, config);
   // What was written before a restriction has to go, even from a note that is no longer written to.
   const mustLoseWords = isRestricted && storedModel(note) !== undefined;
-  if (config.mode === "on" && (isAdmitted || mustLoseWords)) return writeToNote(stored, options, writer);
+  if (config.mode === "on" && (isAdmitted || mustLoseWords))
+    return writeToNote(stored, options, writer, await services.server());
   if (config.mode !== "companion" || note.resourceType === "Bundle") return undefined;
   const companion = new Companion(stored.reference, await services.server(), await services.notes());
   const written = isAdmitted && isNote(note) ? await companion.keepCurrent(stored, options) : undefined;
@@ -125,11 +133,13 @@ async function removeResults(reference: string, services: Services, retracted?: 
 }
 
 /** The extensions quote a text that was retracted, and that may since have been replaced. */
-async function stripRetracted(stored: StoredResource, writer: NoteWriter): Promise<Written> {
-  const { patch } = stripResource(stored.resource);
-  if (patch.extension === undefined && patch.contained === undefined) return "unchanged";
-  const written = await writer.write(stored, patch, storedModel(objectOf(stored.resource)) ?? "unknown");
-  return written === "too-large" ? TOO_LARGE : written;
+async function stripRetracted(stored: StoredResource, writer: NoteWriter, server: FhirClient): Promise<Written> {
+  const { patch, resource } = stripResource(objectOf(stored.resource));
+  const isBare = patch.extension === undefined && patch.contained === undefined;
+  const written = isBare
+    ? "unchanged"
+    : await writer.write(stored, patch, storedModel(objectOf(stored.resource)) ?? "unknown");
+  return written === "too-large" ? TOO_LARGE : ((await dropKeptTags(server, stored, resource)) ?? written);
 }
 
 /** Deals with one version of a note. `copied` says that something of it is now held apart from it, or is let back in. */
@@ -147,7 +157,8 @@ async function enrichVersion(
   if (retracted) await attempt(removeResults(reference, services, resource));
   if (config.writeBack.mode === "on") await writer.settle(stored);
   if (retracted) {
-    const stripped = config.writeBack.mode === "on" ? await stripRetracted(stored, writer) : "unchanged";
+    const stripped =
+      config.writeBack.mode === "on" ? await stripRetracted(stored, writer, await services.server()) : "unchanged";
     if (typeof stripped === "object") return { result: "WritesNotKept", cause: stripped.cause, copied: false };
     return stripped === "stale" ? stripped : { result: "NotesRemoved", copied: false };
   }

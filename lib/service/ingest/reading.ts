@@ -8,10 +8,10 @@ export type ReadingOptions = EnrichOptions & { fetchAttachment: FetchAttachment 
 
 /** How the stack reads a note. In a file, a relative URL means the FHIR server only if the operator says so. */
 export async function readingOptions(from: "server" | "file", services: Services): Promise<ReadingOptions> {
-  const { attachments, allowRestricted, filesFromServer } = services.config;
+  const { attachments, allowRestricted, conceptTags, filesFromServer } = services.config;
   const server = from === "server" || filesFromServer ? await services.server() : undefined;
   const fetchAttachment = createAttachmentFetcher(attachments, server);
-  return { annotator: await services.annotator(), allowRestricted, fetchAttachment };
+  return { annotator: await services.annotator(), allowRestricted, tags: conceptTags, fetchAttachment };
 }
 
 /** Throws where `enrichResource` would only report an error. */

@@ -31,6 +31,7 @@ export interface Config {
   hookUrl?: string;
   annotator: AnnotatorSettings;
   allowRestricted: boolean;
+  conceptTags: boolean;
   learnFromNotes: boolean;
   filesFromServer: boolean;
   server?: ServerConfig;
@@ -91,6 +92,7 @@ export function readConfig(environment: Environment): Config {
       threshold: thresholdOf(text("THRESHOLD"), "LONGHAND_THRESHOLD"),
     },
     allowRestricted: flag("ALLOW_RESTRICTED"),
+    conceptTags: flag("CONCEPT_TAGS"),
     learnFromNotes: flag("LEARN_FROM_NOTES"),
     filesFromServer: flag("FILES_FROM_SERVER"),
     server:

@@ -96,6 +96,8 @@ export class Corrections {
     const corrected: Annotator = this.#corrected.get(annotator) ?? {
       modelVersion: annotator.modelVersion,
       annotate: (text, options) => annotator.annotate(text, options),
+      codesOf: annotator.codesOf?.bind(annotator),
+      conceptsIn: annotator.conceptsIn?.bind(annotator),
       corrections: (digest, carried) => this.of(digest, carried),
     };
     this.#corrected.set(annotator, corrected);

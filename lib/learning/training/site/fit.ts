@@ -41,7 +41,7 @@ export function fitSiteModel(base: Model, harvest: Harvest, search: Model = sear
   const draft = readDraft(search);
   const { space, vocabulary } = learnableWords(draft.space, contents);
   draft.space = space;
-  const concepts = applyConcepts(draft.forms, contents.concepts);
+  const concepts = applyConcepts(draft, contents.concepts);
   adaptToNotes(search, draft, contents, vocabulary);
   const labelled = learnLabels(search, draft, itemsOf(contents.labelled), vocabulary);
   const bytes = compileModel(draft);

@@ -83,3 +83,24 @@ it("fills CUIs from MRCONSO, and reports one that it disputes without replacing 
   expect(["ZQA", "ZQB"].map((written) => reading(model, "ZQA and ZQB", written).cui)).toEqual(["C0000001", "C0000003"]);
   expect(report.concepts).toMatchObject({ filled: 1, disputed: [{ abbreviation: "ZQB", candidates: ["C0000002"] }] });
 });
+
+it("takes from MRCONSO each system's one code of a CUI that it does not dispute", async () => {
+  const row = (cui, source, code, term, suppress = "N") =>
+    `${cui}|ENG|S|L1|PF|S1|Y|A1||||${source}|${code}|${term}|9|${suppress}||\n`;
+  const rows = [
+    row("C0000001", "SNOMEDCT_US|PT", "11", "Quota of zinc"),
+    row("C0000001", "SNOMEDCT_US|PT", "12", "Retired", "O"),
+    row("C0000001", "LNC|LC", "1-1", "In serum"),
+    row("C0000001", "LNC|LC", "2-2", "In urine"),
+    mrconso(["C0000001", "Zinc quota"], ["C0000002", "Zonal quartz"]),
+    row("C0000003", "RXNORM|IN", "33", "something else"),
+  ];
+  const { model, report } = await train({
+    lexicons: [rows.join(""), sheet("ZQA,zinc quota,", "ZQB,zonal quartz,C0000003")],
+  });
+  expect(["ZQA", "ZQB"].map((written) => reading(model, "ZQA and ZQB", written).codes)).toEqual([
+    [{ system: "http://snomed.info/sct", code: "11", display: "Quota of zinc" }],
+    undefined,
+  ]);
+  expect(report.concepts.coded).toBe(1);
+});
