@@ -18,6 +18,7 @@ it("hides the score until the end, keeps past audits and saves one as a page", a
   await button("Save").click();
   await page.getByText("Mention 4 of 4").waitFor();
   expect(await page.locator("main").innerText()).not.toMatch(/\d right/);
+  expect(await saved("Stop here, and save as a page")).toContain("not complete: 3 of 4");
   await button("Not an abbreviation").click();
   await textOf("#audit-score").toMatch(/2 of 3 right · 95% interval 20\.8% to 93\.9%.*3 mentions scored, of 4 drawn/s);
   await textOf("#audit-item").toContain("1 not read");

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import * as v from "valibot";
 import { InputError } from "../../io/input-error.ts";
 import { parseJson } from "../../io/json.ts";
@@ -15,8 +16,10 @@ export class ReviewApi {
   readonly #files: OpenFiles;
   readonly #handlers: Handlers<Calls>;
 
-  /** `notes` are the paths that the worklist and audits read. */
-  constructor(stack: ReviewedStack, notes: string[]) {
+  /** `paths` are the notes that the worklist and audits read. */
+  constructor(stack: ReviewedStack, paths: string[]) {
+    // A saved audit is read far from the folder that the command was run in.
+    const notes = paths.map((path) => resolve(path));
     const walk = (): SiteWalk => new SiteWalk(notes, { allowRestricted: stack.services.config.allowRestricted });
     this.#files = new OpenFiles(stack);
     this.#handlers = {

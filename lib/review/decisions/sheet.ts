@@ -25,7 +25,7 @@ export class Sheet<Column extends string> {
     this.#layout = layout;
     this.#title = lines.splice(0, header.line - 1);
     this.#delimiter = header.delimiter;
-    const options = { delimiter: header.delimiter, relax_column_count: true, relax_quotes: true, ltrim: false };
+    const options = { delimiter: header.delimiter, relax_column_count: true, relax_quotes: true, ltrim: true };
     try {
       [this.#header, ...this.#rows] = parse(lines.join("\n"), { ...options, skip_empty_lines: true });
     } catch {

@@ -10,8 +10,12 @@ export function isShortcut({ target, ctrlKey, metaKey, altKey }: KeyboardEvent):
   return !(ctrlKey || metaKey || altKey || (target as Element).matches("input:not([type=radio]), textarea"));
 }
 
-/** As a `ref`, it gives the focus to an element that has just appeared. */
-export const takeFocus = (element: HTMLElement | null): void => element?.focus({ preventScroll: true });
+/** As a `ref`, it gives the focus to an element that has just appeared, and brings its top into sight. */
+export function takeFocus(element: HTMLElement | null): void {
+  element?.focus({ preventScroll: true });
+  const top = element?.getBoundingClientRect().top ?? 0;
+  if (top < 0 || top > innerHeight / 2) element?.scrollIntoView();
+}
 
 export function download(content: Blob | string, name: string): void {
   const href = URL.createObjectURL(new Blob([content]));

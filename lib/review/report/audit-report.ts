@@ -65,14 +65,14 @@ export function auditReport(audit: Audit): string {
     ["Scored", inFigures(scored)],
   ];
   const body = html`<p class="soft">This page holds note text: guard it as you guard the notes.</p>
-${labelled < size && html`<p><strong>This audit is not complete: ${inFigures(labelled)} of ${inFigures(size)} mentions have a label.</strong></p>`}
+${labelled < size && html`<p><strong>This audit is not complete: ${inFigures(labelled)} of ${inFigures(size)} mentions have a label, and the figures are theirs.</strong></p>`}
 ${figures([
   ["Resolved mentions right", headline(resolved)],
   ["All mentions right", headline(all)],
   ["Mentions scored", scored],
   ["Wrong", wrong.length],
 ])}
-${table(["Mentions", "Right", "Scored", "Accuracy", "95% interval"], [accuracyRow("Resolved", resolved), accuracyRow("All", all)])}
+${table(["Mentions", "Right", "Scored", "Accuracy", "95% interval"], [accuracyRow("Resolved", resolved), accuracyRow("All", all)], ["Accuracy", "95% interval"])}
 <p class="soft">Every marked mention had the same chance of being drawn. Among all mentions, an uncertain one is judged by its best guess,
 and an unknown one counts as wrong. Abbreviations that Longhand did not mark are not counted, and corrections of single mentions are not applied.
 The intervals are Wilson's.</p>

@@ -55,9 +55,14 @@ function Current({ audit, advance }: { audit: AuditView; advance: Advance }): VN
       )}
       <p class="soft small">
         Drawn {when(date)}
-        {coverage && ` from ${counted(coverage.notes, "note")} of ${sourceInWords(coverage.source)}`}.
+        {coverage && ` from ${counted(coverage.notes, "note")} in ${sourceInWords(coverage.source)}`}.
         {item && " The score is shown when every mention has a label."}
       </p>
+      {item && labelled > 0 && (
+        <button type="button" class="quiet more" onClick={() => attempt(() => savePage(audit))}>
+          Stop here, and save as a page
+        </button>
+      )}
       {coverage && <NotRead causes={coverage.causes} total={coverage.unread} />}
     </>
   );

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Change, Preview } from "../../api/site-views.ts";
 import { type Decision, inWords } from "../../decisions/decision.ts";
-import { CuiField, Examples, fieldsOf, Some, useWork } from "../controls.tsx";
+import { CuiField, Examples, fieldsOf, Some, takeFocus, useWork } from "../controls.tsx";
 import { say } from "../messages.tsx";
 import { call } from "../server.ts";
 import { siteChanges } from "../state.ts";
@@ -12,8 +12,6 @@ const CHOICES: [Decision["action"], string][] = [
   ["pin", "Always this meaning"],
   ["forbid", "Never this meaning"],
 ];
-
-const reveal = (element: HTMLElement | null): void => element?.focus();
 
 function Reading({ reading }: { reading: Change["from"] }): VNode {
   if (!reading) return <span class="badge word">not marked</span>;
@@ -62,7 +60,7 @@ export function Decide({ form, senses }: { form: string; senses: string[] }): VN
     say(`Saved: ${inWords(await call("decide", decision))}`);
     forgetPreview();
     siteChanges.value++;
-    document.getElementById("form")?.focus();
+    takeFocus(document.getElementById("form"));
   }
 
   const overturned = (preview?.changes ?? [])
@@ -119,7 +117,7 @@ export function Decide({ form, senses }: { form: string; senses: string[] }): VN
         </button>
       </div>
       {preview && (
-        <section ref={reveal} class="preview" tabIndex={-1} aria-label="What would change">
+        <section ref={takeFocus} class="preview" tabIndex={-1} aria-label="What would change">
           <h3>{inWords(preview.decision)}</h3>
           <p>
             {preview.mentions > 0

@@ -11,7 +11,7 @@ function summaryOf({ source, notes, mentions, doubts, formCount, isDone, isCut }
     ? `${isCut ? "The first " : ""}${counted(notes, "note")}`
     : `Still reading: so far, ${counted(notes, "note")}`;
   const share = mentions > 0 ? ` (${percent(doubts / mentions)})` : "";
-  return `${read} of ${sourceInWords(source)}. ${count(doubts)} of ${counted(mentions, "mention")}${share} are unknown or uncertain, in ${counted(formCount, "form")}.`;
+  return `${read} in ${sourceInWords(source)}. ${count(doubts)} of ${counted(mentions, "mention")}${share} are unknown or uncertain, in ${counted(formCount, "form")}.`;
 }
 
 function Forms({ forms, formCount }: WorklistView): VNode {
