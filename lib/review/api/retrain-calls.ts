@@ -17,17 +17,21 @@ export function retrainHandlers(stack: ReviewedStack): Handlers<RetrainCalls> {
     }
   }
   return {
-    // A second tab, or a page that was reloaded, joins the run that is under way.
+    // A second tab joins the run that is under way.
     retrain: [Nothing, () => (running ??= retrain())],
+    awaitRetraining: [Nothing, async () => (await running) ?? null],
     verdict: [
       Nothing,
       async () => {
         const isRunning = running !== undefined;
         const models = await modelsOf(stack.services);
-        const report = await readReport(models, (await listReports(models)).at(-1));
+        const entries = await listReports(models);
+        const last = await readReport(models, entries.at(-1));
+        const telling = entries.findLast(({ verdict }) => verdict !== "unchanged");
+        const earlier = last?.verdict === "unchanged" ? await readReport(models, telling) : undefined;
         const stored = await (await stack.services.notes()).get(TRAINING_PROBLEMS);
         const problems = new TextDecoder().decode(stored?.bytes).split("\n").filter(Boolean);
-        return { isRunning, last: report && { ...report, problems } };
+        return { isRunning, last: last && { ...last, problems }, earlier: earlier && { ...earlier, problems: [] } };
       },
     ],
   };

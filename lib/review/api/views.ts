@@ -141,7 +141,10 @@ export interface AuditCalls {
 
 export interface RetrainCalls {
   retrain: [Nothing, RetrainView];
-  verdict: [Nothing, { isRunning: boolean; last?: RetrainView }];
+  /** Waits for the run that is under way, and starts none. */
+  awaitRetraining: [Nothing, RetrainView | null];
+  /** Where the last run changed nothing, `earlier` is the last that had more to say. */
+  verdict: [Nothing, { isRunning: boolean; last?: RetrainView; earlier?: RetrainView }];
 }
 
 /** The page's calls: what each takes, and what it answers. */

@@ -81,7 +81,7 @@ export class Sheet<Column extends string> {
     const columns = Object.keys(this.#layout.headings) as Column[];
     const cells = columns.map((column) => [
       column,
-      row[this.#indexOf(column)]?.trim().replace(GUARDED, "") || undefined,
+      row[this.#indexOf(column)]?.replace(/\s+/g, " ").trim().replace(GUARDED, "") || undefined,
     ]);
     return Object.fromEntries(cells);
   }

@@ -18,10 +18,13 @@ const TITLES: Record<RetrainView["verdict"], string> = {
 /** A run goes on while other screens are shown. */
 const isRetraining = signal(false);
 
-async function retrain(): Promise<void> {
+async function follow(run: "retrain" | "awaitRetraining"): Promise<void> {
   if (isRetraining.value) return;
   isRetraining.value = true;
-  await attempt(async () => say(TITLES[(await call("retrain", {})).verdict]));
+  await attempt(async () => {
+    const finished = await call(run, {});
+    if (finished) say(TITLES[finished.verdict]);
+  });
   isRetraining.value = false;
   siteChanges.value++;
 }
@@ -69,7 +72,7 @@ export function Retrain(): VNode {
   const state = useAnswer(() => call("verdict", {}));
   // A run that began before a reload is joined.
   useEffect(() => {
-    if (state?.isRunning) void retrain();
+    if (state?.isRunning) void follow("awaitRetraining");
   }, [state]);
   return (
     <section class="stack" aria-labelledby="title">
@@ -81,12 +84,18 @@ export function Retrain(): VNode {
         </p>
       </header>
       <div class="row">
-        <button type="button" class="primary" aria-disabled={isRetraining.value || undefined} onClick={retrain}>
+        <button
+          type="button"
+          class="primary"
+          aria-disabled={isRetraining.value || undefined}
+          onClick={() => follow("retrain")}
+        >
           {isRetraining.value ? "Retraining…" : "Retrain now"}
         </button>
         {state && !state.last && <span class="soft">This site has not been retrained yet.</span>}
       </div>
       {state?.last && <Verdict {...state.last} />}
+      {state?.earlier && <Verdict {...state.earlier} />}
     </section>
   );
 }
