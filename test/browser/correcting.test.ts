@@ -74,3 +74,19 @@ it("opens each mention's details at their top on a phone", async () => {
   await textOf("#inspector h3").toBe("Hx");
   expect(await scrolled()).toBe(0);
 });
+
+it("gives a reason for every mention", async () => {
+  const { page, button, paste, textOf } = await openPage();
+  await paste(`Sent to the joint valve unit (JVU). Seen by ZQXV. Takes 5 mg daily. ${ON_ROOM_AIR}`);
+  const reasons = {
+    JVU: /The note itself defines it/,
+    ZQXV: /suggest an abbreviation/,
+    mg: /context/,
+    RA: /these words/,
+  };
+  for (const [form, reason] of Object.entries(reasons)) {
+    await button(new RegExp(`^${form}, `)).click();
+    await page.getByRole("heading", { name: form, exact: true }).waitFor();
+    await textOf(".why").toMatch(reason);
+  }
+});

@@ -51,7 +51,7 @@ it("ranks the forms in doubt, previews a decision, and applies it at once, here 
   await go("Review");
   await paste("Discussed with the ZQXV.");
   await button("ZQXV, valve unit (adult), resolved").click();
-  await textOf(".why").toContain("ZQXV always means “valve unit (adult)”");
+  await textOf(".why").toMatch(/A rule of this site.*ZQXV always means/s);
   await page.getByLabel("Another meaning").fill("valve team");
   await button("Save").click();
   await button("Undo correction").waitFor();

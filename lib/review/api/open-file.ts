@@ -96,7 +96,7 @@ export class OpenFile {
     const decisions = (await SiteFiles.open(services)).decisions();
     return {
       text: shortForm,
-      basis: correction ? "correction" : mention && "context",
+      basis: correction ? "correction" : mention?.basis,
       decisions: decisions.filter(({ abbreviation }) => formKeyOf(abbreviation) === formKeyOf(shortForm)),
       status: mention?.status,
       senses: mention ? sensesOf(mention) : listed,

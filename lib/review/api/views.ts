@@ -1,10 +1,7 @@
 // What the server sends to the page. Offsets are UTF-16 units in the text that comes with them.
-import type { Reading, Status } from "../../language/annotate/abbreviation.ts";
-import type { Decision } from "../decisions/decision.ts";
-
-type Basis = "context" | "definition" | "rule" | "correction";
-
+import type { Basis, Reading, Status } from "../../language/annotate/abbreviation.ts";
 import type { Proportion } from "../audits/wilson.ts";
+import type { Decision } from "../decisions/decision.ts";
 import type { Coverage } from "../notes/coverage.ts";
 import type { SiteCalls } from "./site-views.ts";
 
