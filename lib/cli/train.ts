@@ -38,6 +38,7 @@ function describe(report: TrainingReport, out: string): string {
     "long forms learned from": report.longForms,
     "mentions learned from": report.mentions,
     "labels learned from": report.labelled,
+    "corrections left out, whose wording may name someone": report.withheld ?? 0,
     "lexicon entries read": report.lexiconEntries,
     "short forms added": report.addedForms,
     "senses added": report.addedSenses,

@@ -1,9 +1,10 @@
 import { expect, it } from "vitest";
+import { FolderStore } from "../../lib/io/stores/folder-store.ts";
 import { expansionsOf, ON_ROOM_AIR, textNote } from "../support/server-notes.ts";
 import { openPage } from "./browser.ts";
 
 it("keeps a corrected sense through retraining, in every view", async () => {
-  const { page, button, paste, go, saved } = await openPage();
+  const { page, button, paste, go, saved, data } = await openPage();
   const note = `${ON_ROOM_AIR}\nThe RA went through the study's consent form.`;
   await paste(note);
   const starter = await page.locator("#model").textContent();
@@ -18,6 +19,9 @@ it("keeps a corrected sense through retraining, in every view", async () => {
   await button("RA, research assistant, corrected").waitFor();
 
   await go("Retrain");
+  await button("Retrain now").click();
+  await page.getByText("1 correction holds for its own note only").waitFor({ timeout: 90_000 });
+  await new FolderStore(data).put("notes/training/lexicon/ours.csv", "abbreviation,expansion\nRA,research assistant\n");
   await button("Retrain now").click();
   await page.getByRole("heading", { name: "The new model is live" }).waitFor({ timeout: 90_000 });
   await expect.poll(() => page.locator("#model").textContent()).not.toBe(starter);

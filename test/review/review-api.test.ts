@@ -156,11 +156,17 @@ it("audits a folder's notes with the model's own answers, and says what it could
   ]);
 });
 
-it("retrains on corrections, serves the new model at once, and forgets one that is undone", async () => {
+it("retrains on five patients' corrections, serves the new model at once, and forgets one that is undone", async () => {
   const { open, call, enrich, data } = await serve();
   const { model: starter } = await call("stack");
-  const place = placeOf(await open("Referred to the ZQXV for review."), "ZQXV");
-  await call("correct", { ...place, choice: { sense: "valve:hub (adult) clinic" } });
+  const places = [];
+  for (const n of [1, 2, 3, 4, 5]) {
+    const note = textNote("1", `Referred to the ZQXV for review in week ${n}.`, {
+      subject: { reference: `Patient/${n}` },
+    });
+    places.push(placeOf(await open(JSON.stringify(note)), "ZQXV"));
+    await call("correct", { ...places.at(-1), choice: { sense: "valve:hub (adult) clinic" } });
+  }
   const { verdict, candidateVersion } = await call("retrain");
   expect([verdict, (await call("stack")).model]).toEqual(["promoted", candidateVersion]);
   expect(candidateVersion).not.toBe(starter);
@@ -169,8 +175,13 @@ it("retrains on corrections, serves the new model at once, and forgets one that 
   const onThatModel = await serve({ model: join(data, "models/versions", `${candidateVersion}.lhm`) });
   expect((await onThatModel.call("stack")).model).toBe(candidateVersion);
 
-  await call("correct", place);
-  expect((await call("retrain")).verdict).toBe("promoted");
+  await call("correct", places[0]);
+  const after = await call("retrain");
+  expect(after).toMatchObject({
+    verdict: "promoted",
+    reason: expect.stringContaining("4 corrections hold for their own"),
+  });
+  expect(JSON.stringify(after)).not.toMatch(/valve:hub|ZQXV/);
   expect(JSON.stringify(await enrich(textNote("1", another)))).not.toContain("valve:hub");
 });
 
@@ -179,7 +190,7 @@ it("checks a retrained model on audit labels, and does not teach it from them", 
   const { open, call } = await serve({ notes: [folderWith({ "a.txt": text })] });
   const { id: audit } = await call("draw", { size: 1 });
   await call("label", { audit, index: 0, choice: { sense: "valve clinic" } });
-  await call("correct", { ...placeOf(await open("Seen in the JKWZ."), "JKWZ"), choice: { sense: "joint clinic" } });
+  await call("correct", { ...placeOf(await open("The RA is enlarged."), "RA"), choice: { sense: "right atrium" } });
   const { verdict, checks } = await call("retrain");
   expect([verdict, checks]).toEqual(["promoted", expect.arrayContaining([expect.objectContaining({ size: 1 })])]);
   expect(marksOf(await open(text))).toEqual([["ZQXV", "unknown", undefined]]);

@@ -31,6 +31,10 @@ export interface LabelledSample extends Setting {
   cuis?: string[];
   /** Every accepted wording of the sense, where a document gave several. */
   wordings?: string[];
+  /** Where the mention stands in its narrative. Only the review page writes it. */
+  place?: { start: number; end: number };
+  /** Its wording holds for its own note, and enters a model only if others share it. */
+  isCorrection?: boolean;
 }
 
 export interface LabelledSpan {
@@ -68,7 +72,8 @@ const Name = v.optional(v.union([Absent, v.pipe(v.union([v.string(), v.number()]
 const Flag = v.optional(v.union([Absent, v.boolean()]));
 const SETTING = { text: v.string(), section: Name, documentType: Name, patient: Name, audit: Flag };
 const PLACE = { start: Offset, end: Offset, cuis: v.optional(v.union([Absent, Cuis])) };
-const Sample = v.object({ shortForm: Wording, sense: Wording, verbatim: Flag, ...SETTING, ...PLACE });
+const PagePlace = v.fallback(v.optional(v.object({ start: Offset, end: Offset })), undefined);
+const Sample = v.object({ shortForm: Wording, sense: Wording, verbatim: Flag, ...SETTING, ...PLACE, place: PagePlace });
 const Span = v.object({
   ...PLACE,
   text: v.optional(v.string()),

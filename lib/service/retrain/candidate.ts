@@ -52,6 +52,6 @@ export async function buildCandidate(
   const notes = itemsOf(taught.notes.contents());
   taught.add(corrections).add(lexicon);
   if (taught.isEmpty) return { bytes: await readModelBytes(baseModel), model: base, labels, notes };
-  const { bytes, model, report } = fitSiteModel(base, taught, search);
+  const { bytes, model, report } = fitSiteModel(base, taught, search, { isReportStored: true });
   return { bytes, model, training: report, labels, notes };
 }

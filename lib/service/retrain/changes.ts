@@ -2,7 +2,7 @@ import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
 import { shortFormKey, withoutDots } from "../../language/lexicon/short-form.ts";
 import type { Examiner, Question } from "./examiner.ts";
 
-/** Every word of it is in one of the two models, and none is taken from a note. */
+/** Every word of it is in the candidate, so none is taken from a note, or from data that was withdrawn. */
 export interface ModelChange {
   shortForm: string;
   from: string;
@@ -13,11 +13,13 @@ export interface ModelChange {
 
 const MOST_CHANGES = 50;
 
-function outcomeOf(examiner: Examiner, key: string, mention: Abbreviation | undefined): string {
+function outcomeOf(examiner: Examiner, candidate: Examiner, key: string, mention: Abbreviation | undefined): string {
   if (!mention) return "(not an abbreviation)";
   if (mention.status !== "resolved") return `(${mention.status})`;
   const sense = examiner.formOf(key)?.senses.find(({ expansion }) => expansion === mention.expansion);
-  return sense?.expansion ?? "(as the note defines it)";
+  if (!sense) return "(as the note defines it)";
+  const isKept = candidate.formOf(key)?.senses.some(({ expansion }) => expansion === sense.expansion);
+  return isKept ? sense.expansion : "(a sense that was withdrawn)";
 }
 
 /** What a reader of the notes would see change, the most frequent first. */
@@ -32,10 +34,10 @@ export function findChanges(
     const written = (after ?? before)?.text;
     if (written === undefined || (before?.status === after?.status && before?.expansion === after?.expansion)) return;
     const key = shortFormKey(written);
-    const variants = (candidate.formOf(key) ?? current.formOf(key))?.variants.map((variant) => variant.written);
-    const [from, to] = [outcomeOf(current, key, before), outcomeOf(candidate, key, after)];
-    if (!variants || from === to) return;
-    const shortForm = variants.find((variant) => variant === withoutDots(written)) ?? variants[0];
+    const variants = candidate.formOf(key)?.variants.map((variant) => variant.written);
+    const [from, to] = [outcomeOf(current, candidate, key, before), outcomeOf(candidate, candidate, key, after)];
+    if (!(variants || current.formOf(key)) || from === to) return;
+    const shortForm = variants?.find((variant) => variant === withoutDots(written)) ?? variants?.[0] ?? "(withdrawn)";
     const name = [shortForm, from, to].join("\n");
     changes.set(name, { shortForm, from, to, count: (changes.get(name)?.count ?? 0) + 1 });
   };

@@ -10,6 +10,9 @@ import { searchModel } from "../../learning/training/site/search-model.ts";
 import type { Config } from "../stack/config.ts";
 import { openObjects, shortDigest, sourceOf } from "./training-objects.ts";
 
+/** Goes up when what may be taken from an object changes, so that no shard made under looser rules is used. */
+const HARVEST_RULES = 2;
+
 /** What every harvest of a run rests on: the base model and the site's lexicons. */
 export interface Groundwork {
   base: Model;
@@ -46,6 +49,6 @@ export async function layGroundwork(
     sources.push(sourceOf(object));
   }
   const search = searchModel(base, lexicon);
-  const basis = shortDigest(manifest.version, RECORD_FORMAT, search.version, allowRestricted);
+  const basis = shortDigest(manifest.version, RECORD_FORMAT, HARVEST_RULES, search.version, allowRestricted);
   return { base, lexicon, search, allowRestricted, basis, sources, faults };
 }

@@ -31,7 +31,8 @@ function partFor(key: string, { audit, patient, text }: LabelledSample): keyof H
 
 async function readLabels(bytes: ByteSource, key: string, harvests: Harvests): Promise<void> {
   for await (const sample of readLabelledSamples(bytes, key)) {
-    await harvestLabelled(harvests[partFor(key, sample)], [{ ...sample, audit: false }]);
+    const part = partFor(key, sample);
+    await harvestLabelled(harvests[part], [{ ...sample, audit: false, isCorrection: part === "corrections" }]);
   }
 }
 

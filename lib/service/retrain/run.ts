@@ -40,6 +40,12 @@ const METRICS: Record<Verdict, Metric> = {
 
 const without = (verdict: Verdict, reason: string): Decision => ({ verdict, reason, checks: [], changes: [] });
 
+function sayWithheld(count = 0): string {
+  if (count === 0) return "";
+  const subject = count === 1 ? "1 correction holds for its own note" : `${count} corrections hold for their own notes`;
+  return ` ${subject} only: a new sense is learned from the site's lexicon, or from five patients' corrections.`;
+}
+
 async function readLive({ config, openStore, report }: Services, notes: ObjectStore, base: Model): Promise<Live> {
   const store = await openStore(required(config.models, "MODELS"));
   const registry = new ModelRegistry(store);
@@ -103,7 +109,7 @@ async function attempt(services: Services, round: number): Promise<RunResult> {
     time: new Date(services.clock.now()).toISOString(),
     currentVersion: live.model.version,
     ...decision,
-    reason: decision.reason + warning,
+    reason: decision.reason + warning + sayWithheld(decision.training?.withheld),
     objects: objects.size,
     skipped: headers.reduce((sum, { skipped }) => sum + skipped.count, 0),
     withdrawn,

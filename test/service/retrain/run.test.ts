@@ -17,7 +17,7 @@ import {
 
 const notesOf = (patients: number, first = 0) => jsonLines(...siteNotes(patients, first));
 const TEACHING = { "lexicon/ours.csv": LEXICON, "notes/a.jsonl": notesOf(20) };
-const CORRECTION = jsonLines(...labels("QZV", "quiet zone visit", ["Had a QZV this morning."], 1));
+const CORRECTION = jsonLines(...labels("QZV", "quiet zone visit", ["Had a QZV this morning."], 5));
 
 describe("a run", () => {
   it("learns both senses of a new abbreviation from a lexicon and unlabelled notes", async () => {

@@ -16,7 +16,7 @@ export interface SampledNote extends Sourced {
   text: string;
 }
 
-export interface LabelledRow extends Omit<LabelledSample, "shortForm" | "patient" | "audit">, Sourced {}
+export interface LabelledRow extends Omit<LabelledSample, "shortForm" | "patient" | "audit" | "place">, Sourced {}
 
 export interface ListedSense extends SiteEntry {
   /** From a public inventory, which says nothing of what this site writes. */

@@ -5,13 +5,15 @@ import { shortFormKey, singularOf } from "../../../language/lexicon/short-form.t
 import { type Draft, type DraftForm, openDraft } from "../../../language/model/draft.ts";
 import type { Model, Variant } from "../../../language/model/model.ts";
 import { ABSENT } from "../../../language/text/int-table.ts";
+import { Tokens } from "../../../language/text/tokens.ts";
 import { isPlain } from "../draft-lexicon.ts";
 import { interpretSense } from "../labelled-samples.ts";
 import { correctForm, type Lesson, type Restraint } from "../labelled-weights.ts";
 import type { Sample } from "../samples.ts";
 import { FormEditor, shiftPriors } from "./form-editor.ts";
 import type { LabelledRow } from "./harvest.ts";
-import { LEAST_PATIENTS } from "./patients.ts";
+import { type Label, withoutOwnWordings } from "./own-wording.ts";
+import { areEnoughPatients } from "./patients.ts";
 import { PrivateReader } from "./private-reader.ts";
 
 const RESTRAINT: Restraint = { bias: 5, words: 0.1, neighbours: 1, vector: 0.3 };
@@ -25,28 +27,23 @@ const LONGEST_SHORT_FORM = 30;
 
 const CLOSE_UP = { words: 2, weight: 0.5 };
 
-interface Label {
-  row: LabelledRow;
-  key: string;
-  /** Without a closing dot or a plural s. */
-  abbreviation: string;
-  expansion: string;
-}
-
 function labelsOf(rows: readonly LabelledRow[], known: ReadonlySet<string>): Label[] {
-  const labels = rows.map((row): Label => {
+  return rows.map((row): Label => {
     const written = row.text.slice(row.start, row.end).replace(/\.$/, "");
     const abbreviation = known.has(shortFormKey(written)) ? written : singularOf(written);
     const sense = interpretSense(row.sense, row.verbatim);
     const expansion = sense.kind === "wording" ? sense.wording : PLAIN_WORD;
     return { row, key: shortFormKey(abbreviation), abbreviation, expansion };
   });
+}
+
+function withoutPrivateForms(labels: readonly Label[], known: ReadonlySet<string>): Label[] {
   // What a reviewer marks as no abbreviation is often a name, so it is held to the threshold of any other word.
   const mayBeAdded = (key: string, group: readonly Label[]): boolean =>
     /\p{L}/u.test(key) &&
     key.length <= LONGEST_SHORT_FORM &&
     !IDENTIFIER.test(key) &&
-    (!group.every(isPlain) || new Set(group.map(({ row }) => row.patient)).size >= LEAST_PATIENTS);
+    (!group.every(isPlain) || areEnoughPatients(group.map(({ row }) => row.patient)));
   return [...groupByKey(labels)].flatMap(([key, group]) => (known.has(key) || mayBeAdded(key, group) ? group : []));
 }
 
@@ -103,11 +100,20 @@ function closeUp({ text, start, end }: LabelledRow): Sample {
 
 /**
  * Teaches the draft, which was read from `search`, a site's labelled mentions. Only their forms change.
- * `vocabulary` holds the words that may be learned. Returns the number of rows used.
+ * `vocabulary` holds the words that may be learned. Returns how many rows were used, and how many were corrections
+ * whose wording may not enter a model.
  */
-export function learnLabels(search: Model, draft: Draft, rows: readonly LabelledRow[], vocabulary: Int32Array): number {
-  const labels = labelsOf(rows, new Set(draft.forms.map(({ key }) => key)));
-  if (labels.length === 0) return 0;
+export function learnLabels(
+  search: Model,
+  draft: Draft,
+  rows: readonly LabelledRow[],
+  vocabulary: Int32Array,
+): { labelled: number; withheld: number } {
+  const known = new Set(draft.forms.map(({ key }) => key));
+  const shared = withoutOwnWordings(labelsOf(rows, known), draft.forms, new Tokens(search.vocabulary));
+  const labels = withoutPrivateForms(shared, known);
+  const counts = { labelled: labels.length, withheld: rows.length - shared.length };
+  if (labels.length === 0) return counts;
   const editor = new FormEditor(search, draft, labels);
   const groups = [...groupByKey(labels).values()].map((group) => {
     const form = editor.formFor(group[0].abbreviation);
@@ -128,5 +134,5 @@ export function learnLabels(search: Model, draft: Draft, rows: readonly Labelled
     });
     if (lessons.length > 0) correctForm(form, lessons, RESTRAINT);
   }
-  return labels.length;
+  return counts;
 }

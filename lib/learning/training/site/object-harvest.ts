@@ -1,23 +1,31 @@
 // The harvests of labelled samples and of lexicons. Notes have `NoteHarvester`.
+import { isLocalReference } from "../../../documents/fhir/subject.ts";
 import { shortFormKey } from "../../../language/lexicon/short-form.ts";
 import type { SiteLexicon } from "../../../language/lexicon/site-lexicon.ts";
 import { type Model, readFormRecords } from "../../../language/model/model.ts";
 import { isPlain } from "../draft-lexicon.ts";
 import { interpretSense, type LabelledSample } from "../labelled-samples.ts";
 import type { Harvest, LabelledRow } from "./harvest.ts";
+import { mayNameSomeone } from "./own-wording.ts";
 import { numberFor, patientDigest } from "./patients.ts";
 
 /** The characters kept on each side of a labelled mention: as many as its topic is read from. */
 const LABEL_REACH = 1200;
 
-function rowOf({ shortForm, sense, text, start, end, ...setting }: LabelledSample): LabelledRow {
-  const { verbatim, cuis, wordings, section, documentType } = setting;
+/** For a note that names no patient, the review page gives a digest of its text, or gave a reference that is local. */
+function patientOf({ patient, place, text }: LabelledSample): number {
+  const isStandIn = place && patient !== undefined && (/^[\da-f]{64}$/.test(patient) || isLocalReference(patient));
+  return isStandIn ? patientDigest(undefined, patient) : patientDigest(patient, text);
+}
+
+function rowOf(sample: LabelledSample): LabelledRow {
+  const { shortForm, sense, text, start, end, verbatim, cuis, wordings, section, documentType } = sample;
   // A label's span may take in a bracket or a comma.
   const inside = text.slice(start, end).toLowerCase().indexOf(shortForm.toLowerCase());
   const [first, last] = inside < 0 ? [start, end] : [start + inside, start + inside + shortForm.length];
   const from = Math.max(0, first - LABEL_REACH);
   const kept = Buffer.from(text.slice(from, last + LABEL_REACH)).toString();
-  const patient = patientDigest(setting.patient, text);
+  const patient = patientOf(sample);
   const row = {
     sense,
     text: kept,
@@ -29,6 +37,7 @@ function rowOf({ shortForm, sense, text, start, end, ...setting }: LabelledSampl
     section,
     documentType,
     patient,
+    ...((sample.isCorrection || mayNameSomeone(sample)) && { isCorrection: true }),
   };
   return {
     ...row,

@@ -9,10 +9,20 @@ export const numberFor = (text: string): number => Number.parseInt(hash("sha1", 
 /** `17`, `Patient/17` and `https://host/fhir/Patient/17/_history/2` are one patient. */
 const bareId = (patient: string): string => /(?:^|\/)Patient\/([^/]+)/.exec(patient)?.[1] ?? patient;
 
-/** Stands for a patient or, where none is named, for the document. Copies that differ in line ends are one document. */
+/**
+ * Stands for a patient or, as a negative number, for a document that names none. Copies that differ in line ends are
+ * one document.
+ */
 export function patientDigest(patient: string | undefined, document: string): number {
   const name = patient?.trim();
-  return numberFor(name ? `patient ${bareId(name).toLowerCase()}` : document.replaceAll("\r", "").trim());
+  return name ? numberFor(`patient ${bareId(name).toLowerCase()}`) : -numberFor(document.replaceAll("\r", "").trim());
+}
+
+/** Any number of documents that name no patient may be about one person, so they bring no new word into a model. */
+export const isNamed = (patient: number): boolean => patient > 0;
+
+export function areEnoughPatients(patients: Iterable<number>): boolean {
+  return new Set(Iterator.from(patients).filter(isNamed)).size >= LEAST_PATIENTS;
 }
 
 /** Counts distinct patients for each key, and forgets who they were once there are enough. */

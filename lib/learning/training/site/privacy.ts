@@ -7,7 +7,7 @@ import * as Id from "../../../language/text/token-ids.ts";
 import { MARGIN, Tokens } from "../../../language/text/tokens.ts";
 import { appendWords } from "../new-words.ts";
 import type { HarvestContents } from "./harvest.ts";
-import { PatientTally } from "./patients.ts";
+import { isNamed, PatientTally } from "./patients.ts";
 
 const LONGEST_NEW_WORD = 30;
 
@@ -50,7 +50,7 @@ export function learnableWords(space: WordSpace, harvest: HarvestContents): Lear
       const isUnseen = id[token] === Id.UNSEEN_WORD;
       if (kind[token] > Id.MIXED || !(isUnseen || countsKnown) || isInIdentifier(tokens, token)) continue;
       if (!isUnseen) known.count(id[token], patient);
-      else if (mayBeAdded(tokens, token)) unseen.count(foldText(tokens.slice(token)), patient);
+      else if (isNamed(patient) && mayBeAdded(tokens, token)) unseen.count(foldText(tokens.slice(token)), patient);
     }
   };
   for (const [, rows] of harvest.labelled.shelves) for (const row of rows) count(row, true);

@@ -71,3 +71,26 @@ it("adds no form for a name that a reviewer marks as no abbreviation, or for an 
   expect(report.addedForms).toBe(0);
   expect(bytes.toString("latin1")).not.toMatch(/okwuosa|qx48213/i);
 });
+
+it("adds no word from notes or labels that name no patient, however many they are", async () => {
+  const texts = PLACES.map((place) => `In the ${place} okwuosa ZQP began, said OKWX.`);
+  const rows = texts.map((text) => labelled(text.replace("OKWX", "{OKWX}"), "(word)"));
+  const { model, report } = await train({
+    lexicons: [LEXICON],
+    notes: texts.map((text) => ({ text })),
+    labelled: rows,
+  });
+  expect([idIn(model, "okwuosa"), idIn(model, "okwx"), report.labelled]).toEqual([ABSENT, ABSENT, 0]);
+});
+
+it.each([
+  ["that was typed", "Referred to the {ZQXV}.", "valve clinic", 1],
+  ["that its note defines", "Son adaeze okwuosa (AOK) came. {AOK} left.", "adaeze okwuosa", 0],
+  ["that reads as a name", "{AOK} left.", "Adaeze Okwuosa", 0],
+])(
+  "given the review page's correction as a label, with a wording %s, learns it unless it may name someone",
+  async (_, text, sense, used) => {
+    const { report } = await train({ labelled: [labelled(text, sense, { place: { start: 0, end: 3 } })] });
+    expect(report).toMatchObject({ labelled: used, addedForms: used, withheld: 1 - used });
+  },
+);
