@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { createHandler } from "../../functions/retrain.ts";
 import { FolderStore } from "../../lib/io/stores/folder-store.ts";
 import { createAnnotator } from "../../lib/language/annotate/annotator.ts";
+import { ANY_FORM } from "../../lib/language/annotate/detect/forms.ts";
 import { shortFormKey } from "../../lib/language/lexicon/short-form.ts";
 import { compileModel, readDraft } from "../../lib/language/model/draft.ts";
 import { loadModel } from "../../lib/language/model/load.ts";
@@ -23,7 +24,7 @@ const draft = readDraft(await loadModel());
 /** The starter model with only the check set's forms and these, which trains several times faster. */
 export function smallModel(...forms: string[]) {
   const kept = new Set([...forms, ...CHECK_SET.map(({ abbreviations }) => abbreviations[0].text)].map(shortFormKey));
-  return compileModel({ ...draft, forms: draft.forms.filter(({ key }) => kept.has(key)) });
+  return compileModel({ ...draft, forms: draft.forms.filter(({ key }) => kept.has(key) || key === ANY_FORM.key) });
 }
 
 const BASE = smallModel("CABG");

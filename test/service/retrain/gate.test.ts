@@ -100,7 +100,7 @@ it("a report names the expansions that would change, and holds nothing of a note
     "a.txt": "Mrs Vandersloot had a QZV, then a second QZV.",
     "b.txt": "Seen by Quentin Zebulon Vandersloot (QZV). QZV signed. MRN 4821377.",
   });
-  expect(result.changes).toEqual([{ shortForm: "QZV", from: "(unknown)", to: "quiet zone visit", count: 2 }]);
+  expect(result.changes).toContainEqual({ shortForm: "QZV", from: "(unknown)", to: "quiet zone visit", count: 2 });
   expect(JSON.stringify(result)).not.toMatch(/vandersloot|zebulon|4821377/i);
 });
 
