@@ -2,7 +2,7 @@
 import { InputError } from "../../io/input-error.ts";
 import { type ObjectStore, unchangedSince, WriteConflict } from "../../io/stores/object-store.ts";
 import { utf8Chunks } from "../../io/text.ts";
-import { ENTRY_HEADINGS, readSpreadsheet } from "../../language/lexicon/importers/spreadsheet.ts";
+import { ENTRY_HEADINGS, LEXICON_HEADINGS, readSpreadsheet } from "../../language/lexicon/importers/spreadsheet.ts";
 import type { TableLayout } from "../../language/lexicon/importers/table.ts";
 import { acceptorOf } from "../../language/lexicon/same-sense.ts";
 import { shortFormKey } from "../../language/lexicon/short-form.ts";
@@ -18,7 +18,7 @@ type Column = keyof Decision;
 
 const RULES = { ...RULES_LAYOUT, headings: { ...RULES_LAYOUT.headings, date: ["date"] } };
 const LEXICON = {
-  headings: { ...ENTRY_HEADINGS, cues: ["cues"], date: ["date"] },
+  headings: { ...LEXICON_HEADINGS, date: ["date"] },
   required: ["abbreviation", "expansion"],
 };
 

@@ -29,6 +29,14 @@ describe("a spreadsheet", () => {
     { abbreviation: "MD", expansion: "Ménière disease, left" },
   ];
 
+  it("gives the cues of a row that has any", async () => {
+    const sheet = 'Abbreviation,Expansion,Cue words\nSOB,side of bed,"sat; min assist, dangle;"\nRA,room air,-\n';
+    expect((await read(sheet)).entries).toStrictEqual([
+      { abbreviation: "SOB", expansion: "side of bed", cues: ["sat", "min assist", "dangle"] },
+      { abbreviation: "RA", expansion: "room air" },
+    ]);
+  });
+
   it.each([
     ["as it is", clean],
     ["with a BOM and CRLF", `\ufeff${clean.replaceAll("\n", "\r\n")}`],

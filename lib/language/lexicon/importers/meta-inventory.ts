@@ -1,10 +1,10 @@
 // The Meta-Inventory of Grossman Liu et al. Its data dictionary:
 // https://github.com/lisavirginia/clinical-abbreviations/blob/master/metainventory/README.md
 import type { ByteSource } from "../../../io/bytes.ts";
-import { CUI, type SiteEntry } from "./entry.ts";
+import { CUI, type SenseColumn, type SiteEntry } from "./entry.ts";
 import { findHeader, readTable, type TableLayout } from "./table.ts";
 
-const LAYOUT: TableLayout<keyof SiteEntry | "record"> = {
+const LAYOUT: TableLayout<SenseColumn | "record"> = {
   headings: { abbreviation: ["sf"], expansion: ["lf"], cui: ["umlscui"], record: ["recordid"] },
   required: ["record", "abbreviation", "expansion"],
 };

@@ -1,13 +1,15 @@
 import type { ByteSource } from "../../../io/bytes.ts";
 import { InputError } from "../../../io/input-error.ts";
-import { CUI, type SiteEntry } from "./entry.ts";
+import { CUI, type SenseColumn, type SiteEntry } from "./entry.ts";
 import { type Headings, type Row, readTable } from "./table.ts";
 
-export const ENTRY_HEADINGS: Headings<keyof SiteEntry> = {
+export const ENTRY_HEADINGS: Headings<SenseColumn> = {
   abbreviation: ["abbreviation", "abbreviations", "shortform", "acronym", "abbrev", "abbr", "sf"],
   expansion: ["expansion", "expansions", "longform", "meaning", "sense", "definition", "lf"],
   cui: ["cui", "umlscui"],
 };
+
+export const LEXICON_HEADINGS: Headings<keyof SiteEntry> = { ...ENTRY_HEADINGS, cues: ["cues", "cue", "cuewords"] };
 
 const NO_CUI = /^(?:|-|NA|N\/A|#N\/A|NAN|NULL|NONE|CUI-LESS)$/;
 /** What a spreadsheet leaves of a cell such as "+ve" or "-ve", which it took for a formula. */
@@ -26,7 +28,7 @@ function filledCell(cell: string, column: string, place: string): string {
   return cell.replace(/^'(?=[=+@-])/, "");
 }
 
-export function entryOf(row: Row<keyof SiteEntry>): SiteEntry {
+export function entryOf(row: Row<SenseColumn>): SiteEntry {
   const abbreviation = abbreviationOf(row);
   const expansion = filledCell(row.cells.expansion, "expansion", row.place);
   const cui = row.cells.cui.toUpperCase();
@@ -40,8 +42,11 @@ export function entryOf(row: Row<keyof SiteEntry>): SiteEntry {
 /** A site's own list. It is short and typed by people, so a faulty row is an error and never skipped. */
 export async function* readSpreadsheet(source: ByteSource, name: string): AsyncGenerator<SiteEntry> {
   const rows = readTable<keyof SiteEntry>(source, name, {
-    headings: ENTRY_HEADINGS,
+    headings: LEXICON_HEADINGS,
     required: ["abbreviation", "expansion"],
   });
-  for await (const row of rows) yield entryOf(row);
+  for await (const row of rows) {
+    const cues = row.cells.cues.split(/[;,|\r\n]/).flatMap((cue) => (/\p{L}/u.test(cue) ? cue.trim() : []));
+    yield cues.length > 0 ? { ...entryOf(row), cues } : entryOf(row);
+  }
 }

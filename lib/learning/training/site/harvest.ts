@@ -82,7 +82,8 @@ export class Harvest {
   }
 
   list(sense: ListedSense): void {
-    this.#senses.set([Number(sense.isBulk), sense.abbreviation, sense.expansion, sense.cui ?? "~"].join("\t"), sense);
+    const { isBulk, abbreviation, expansion, cui = "~", cues = [] } = sense;
+    this.#senses.set([Number(isBulk), abbreviation, expansion, cui, ...cues].join("\t"), sense);
   }
 
   /** The site's own first, then in a fixed order. */
