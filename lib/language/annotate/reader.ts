@@ -1,10 +1,10 @@
 import { LIMITS, MentionLimitError } from "../../io/limits.ts";
 import { shortFormKey } from "../lexicon/short-form.ts";
 import { meaningOf, NO_MEANING } from "../model/meanings.ts";
-import { type Model, ORDINARY } from "../model/model.ts";
+import { type Model, ORDINARY, PROPER_NAME } from "../model/model.ts";
 import { ABSENT } from "../text/int-table.ts";
 import type { Span } from "../text/span.ts";
-import { NUMBER, UPPER } from "../text/token-ids.ts";
+import { NUMBER, TITLE, UPPER } from "../text/token-ids.ts";
 import { MARGIN, Tokens } from "../text/tokens.ts";
 import { DefinedForms } from "./definitions/defined-forms.ts";
 import { type Definition, findDefinitions } from "./definitions/find.ts";
@@ -119,7 +119,8 @@ export class Reader {
     const proposed = found ?? this.detector.mentionAt(first);
     if (proposed && proposed.last > pin.last) return proposed;
     const mention = proposed?.last === pin.last ? proposed : this.detector.unlistedMention(first, pin.last);
-    pin.isBinding ||= first !== pin.last || !(this.#model.wordFlags[tokens.id[first]] & ORDINARY);
+    const flags = first === pin.last ? this.#model.wordFlags[tokens.id[first]] : 0;
+    pin.isBinding ||= !(flags & ORDINARY) || ((flags & PROPER_NAME) !== 0 && tokens.kind[first] !== TITLE);
     if (mention.form === this.detector.forms.anyForm.form) {
       const runsOn = tokens.kind[pin.last + 1] <= NUMBER && tokens.isGlued(pin.last + 1);
       if (runsOn || !(pin.isBinding || tokens.kind[first] === UPPER)) return proposed;

@@ -1,6 +1,6 @@
 // A floor, not a figure: the starter model has not seen these model-written notes, but its lexicon has their senses.
 import { readFileSync } from "node:fs";
-import { it } from "vitest";
+import { expect, it } from "vitest";
 import { openAnnotator } from "../../../lib/index.ts";
 import { evaluateModel } from "../../../lib/learning/evaluation/evaluate-model.ts";
 import { parseNotes } from "../../../lib/learning/training/starter/training-notes.ts";

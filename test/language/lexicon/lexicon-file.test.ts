@@ -5,8 +5,10 @@ import { packageFile } from "../../../lib/io/package-root.ts";
 import { findKey } from "../../../lib/language/lexicon/form-trie.ts";
 import { groupByKey, PLAIN_WORD } from "../../../lib/language/lexicon/lexicon.ts";
 import { formatLexicon, readLexicon } from "../../../lib/language/lexicon/lexicon-file.ts";
+import { wordingKey } from "../../../lib/language/lexicon/wording.ts";
 import { loadModel } from "../../../lib/language/model/load.ts";
 import { readFormRecord } from "../../../lib/language/model/model.ts";
+import { readSenseTables } from "../../../lib/learning/training/starter/senses.ts";
 import { scratchFolder } from "../../support/scratch-folder.ts";
 
 const path = packageFile("models/lexicon.tsv");
@@ -23,10 +25,13 @@ it("gives every sense a source and one wording, with no remark or alternative in
 
 it("is the lexicon that the starter model was built from", async () => {
   const model = await loadModel();
-  const summary = (senses) => senses.map(({ expansion, cui }) => `${expansion} ${cui}`).join();
+  const stated = (await readSenseTables("models")).senses.filter(({ cui }) => cui);
+  const cuis = new Map(stated.map(({ wording, cui }) => [wordingKey(wording), cui === "-" ? undefined : cui]));
+  const cuiOf = ({ expansion, cui }) => (cuis.has(wordingKey(expansion)) ? cuis.get(wordingKey(expansion)) : cui);
+  const summary = (senses, cui) => senses.map((sense) => `${sense.expansion} ${cui(sense)}`).join();
   const stale = [...groupByKey(entries)].filter(([key, senses]) => {
     const form = findKey(model, key);
-    return form < 0 || summary(readFormRecord(model, form).senses) !== summary(senses);
+    return form < 0 || summary(readFormRecord(model, form).senses, ({ cui }) => cui) !== summary(senses, cuiOf);
   });
   expect(stale.map(([key]) => key)).toEqual([]);
 });

@@ -3,7 +3,7 @@ import type { Form, Priors } from "./forms.ts";
 import type { Pin } from "./pins.ts";
 
 export const OFTEN_A_WORD = 0.2;
-const SURELY_A_WORD = 0.9;
+const SURELY_A_WORD = 0.97;
 
 /**
  * A span that may be an abbreviation. Its candidates are, in order: the form's senses, a sense that is not listed,

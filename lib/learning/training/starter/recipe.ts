@@ -32,8 +32,6 @@ export interface CorpusLabel {
 /** The training notes are cut into so many parts, by writer, and each is judged by a model of the others. */
 export const FOLDS = 4;
 
-const CONTRIVED_WEIGHT = 0.4;
-
 export interface Recipe {
   sources: Source[];
   /** Where fitting starts from, and the weights that are not fitted. */
@@ -49,13 +47,13 @@ export interface Recipe {
   wordLists: Record<string, string[]>;
 }
 
-/** One file holds one writer's notes. `contrived` has the beginnings of those files' names. */
-async function readNotes(folder: string, contrived: readonly string[]): Promise<TrainingNote[]> {
+/** One file holds one writer's notes. `contrived` gives the weights of such notes by the beginnings of their files' names. */
+async function readNotes(folder: string, contrived: Record<string, number>): Promise<TrainingNote[]> {
   const paths = (await Array.fromAsync(glob(join(folder, "*.txt")))).sort();
   const files = await Promise.all(paths.map(async (path) => parseNotes(await readFile(path, "utf8"), path)));
   return files.flatMap((notes, n) => {
-    const isContrived = contrived.some((name) => basename(paths[n]).startsWith(name));
-    const common = { isPartial: false, isContrived, fold: n % FOLDS, weight: isContrived ? CONTRIVED_WEIGHT : 1 };
+    const [, weight] = Object.entries(contrived).find(([name]) => basename(paths[n]).startsWith(name)) ?? [];
+    const common = { isPartial: false, isContrived: weight !== undefined, fold: n % FOLDS, weight: weight ?? 1 };
     return notes.map((note) => ({ ...note, ...common }));
   });
 }
@@ -63,7 +61,7 @@ async function readNotes(folder: string, contrived: readonly string[]): Promise<
 /** Reads recipe.json and the data files beside it. */
 export async function readRecipe(path: string): Promise<Recipe> {
   const beside = (name: string): Promise<string> => readFile(join(dirname(path), name), "utf8");
-  const { sources, blend, decision = {}, contrived = [] } = JSON.parse(await readFile(path, "utf8"));
+  const { sources, blend, decision = {}, contrived = {} } = JSON.parse(await readFile(path, "utf8"));
   if (!Array.isArray(sources) || !blend) throw new InputError(`${path}: a recipe needs "sources" and "blend"`);
   const labels = readDataTable(await beside("corpus-labels.tsv"), ["source", "id", "start", "written", "expansion"]);
   const lists: Record<string, string> = JSON.parse(await beside("word-lists.json"));
