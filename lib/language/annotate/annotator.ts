@@ -22,6 +22,8 @@ import { SlashLists } from "./slash-lists.ts";
 
 /** No reading is claimed to be beyond doubt. */
 const HIGHEST_CONFIDENCE = 0.999;
+/** The decision is calibrated on held-apart notes, and a new site's are harder. So the odds of a reading are divided by this. */
+const CAUTION = 2;
 /** A sense that is less likely than this is no guess worth showing. */
 const LEAST_GUESS = 0.1;
 
@@ -30,12 +32,18 @@ const rounded = (confidence: number): number => Math.min(HIGHEST_CONFIDENCE, Mat
 const reading = (expansion: string, cui: string | undefined, confidence: number): Reading =>
   cui ? { expansion, cui, confidence: rounded(confidence) } : { expansion, confidence: rounded(confidence) };
 
+const confidenceOf = (chance: number): number => chance / (chance + CAUTION * (1 - chance));
+
 /** A defined sense is given in the note's own words. */
 function readingOf({ form, written, chances, definition }: Mention, candidate: number): Reading {
   if (candidate === definition?.candidate && !(definition.guess && definition.sense === candidate))
-    return reading(definition.longForm, definition.cui, chances[candidate]);
+    return reading(definition.longForm, definition.cui, confidenceOf(chances[candidate]));
   const { expansion, cui } = form.senses[candidate];
-  return reading(form.isGenerative ? fillNumbers(expansion, form.key, written) : expansion, cui, chances[candidate]);
+  return reading(
+    form.isGenerative ? fillNumbers(expansion, form.key, written) : expansion,
+    cui,
+    confidenceOf(chances[candidate]),
+  );
 }
 
 /** The candidates that have a wording, best first, without those that the site forbids. */
