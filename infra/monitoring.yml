@@ -87,7 +87,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       <<: *longhandAlarm
-      AlarmDescription: site-rules.csv cannot be read. Warm functions keep the earlier rules, and cold ones wait.
+      AlarmDescription: The site's rules or lexicon cannot be read, so that cold functions wait, or a forbid matches no sense.
       MetricName: RulesDamaged
 
   HooksRefusedAlarm:

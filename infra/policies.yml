@@ -1,6 +1,6 @@
 # Grants that more than one role can take. Each function's own role stands in its file.
 Resources:
-  # What an annotator is made of: the model, the site's rules and its corrections.
+  # What an annotator is made of: the model, the site's rules and lexicon, and its corrections.
   ModelReadPolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -15,12 +15,15 @@ Resources:
               - !Sub ${ModelsBucket.Arn}/pointer.json
               - !Sub ${ModelsBucket.Arn}/site-rules.csv
               - !Sub ${ModelsBucket.Arn}/versions/*
+              - !Sub ${NotesBucket.Arn}/training/lexicon/site-lexicon.csv
               - !Sub ${NotesBucket.Arn}/training/corrections/*
               - !Sub ${NotesBucket.Arn}/training/.undone/*
           - Effect: Allow
             Action: s3:ListBucket
             Resource: !GetAtt NotesBucket.Arn
-            Condition: { StringLike: { "s3:prefix": [training/corrections/*, training/.undone/*] } }
+            Condition:
+              StringLike:
+                { "s3:prefix": [training/corrections/*, training/.undone/*, training/lexicon/site-lexicon.csv] }
 
   # Reading notes from the server or the inbox, and storing what comes of them.
   FhirAccessPolicy:

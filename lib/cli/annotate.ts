@@ -10,11 +10,18 @@ import type { AnnotateJob } from "./batch/annotate-task.ts";
 import { recipeOf } from "./batch/annotator-recipe.ts";
 import { assertSafeToWrite, toStandardOutput } from "./batch/destination.ts";
 import { runBatch } from "./batch/run-batch.ts";
-import { type AnnotatorFlags, withAnnotatorOptions, withExamples, withThreadsOption } from "./options.ts";
+import {
+  type AnnotatorFlags,
+  withAnnotatorOptions,
+  withDataOption,
+  withExamples,
+  withThreadsOption,
+} from "./options.ts";
 import { printMessage } from "./terminal/exit.ts";
 import { colours, print } from "./terminal/output.ts";
 
 interface Flags extends AnnotatorFlags {
+  data?: string;
   jsonl?: true;
   json?: true;
   csv?: true;
@@ -80,7 +87,7 @@ export function define(command: Command): void {
     .option("--alternatives", "also list the other senses of each abbreviation, best first")
     .option("--allow-restricted", "also read notes that are labelled restricted")
     .action(annotate);
-  withThreadsOption(withAnnotatorOptions(command));
+  withThreadsOption(withDataOption(withAnnotatorOptions(command)));
   withExamples(command, [
     'echo "Pt is 98% on RA" | longhand annotate',
     "longhand annotate --reading-copy text note.txt",

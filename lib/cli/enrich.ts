@@ -6,11 +6,12 @@ import { recipeOf } from "./batch/annotator-recipe.ts";
 import { OWNER_ONLY, toFile } from "./batch/destination.ts";
 import type { EnrichJob } from "./batch/enrich-task.ts";
 import { type FhirBatchFlags, fhirFiles, runFhirBatch, withFhirFiles } from "./fhir-batch.ts";
-import { type AnnotatorFlags, withAnnotatorOptions, withExamples } from "./options.ts";
+import { type AnnotatorFlags, withAnnotatorOptions, withDataOption, withExamples } from "./options.ts";
 import { printMessage } from "./terminal/exit.ts";
 import { colours, counted } from "./terminal/output.ts";
 
 interface Flags extends AnnotatorFlags, FhirBatchFlags {
+  data?: string;
   report?: string;
   table?: true;
   tags?: true;
@@ -58,7 +59,7 @@ export function define(command: Command): void {
     .addOption(new Option("--table", "print a table of what was found, in place of the resources").conflicts("out"))
     .option("--allow-restricted", "also read notes that are labelled restricted")
     .action(enrich);
-  withAnnotatorOptions(command);
+  withDataOption(withAnnotatorOptions(command));
   withExamples(command, [
     "longhand enrich bundle.json > enriched.json",
     "longhand enrich --table bundle.json",

@@ -45,6 +45,13 @@ export function withAnnotatorOptions(command: Command): Command {
     .option("--rules <file>", "the site's rules: CSV or TSV with action, abbreviation, expansion, cui");
 }
 
+export function withDataOption(command: Command): Command {
+  return command.option(
+    "--data <folder>",
+    "read as the review page does, with what was taught in this folder of serve's",
+  );
+}
+
 export function withThreadsOption(command: Command): Command {
   return command.option(
     "--threads <count>",

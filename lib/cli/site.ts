@@ -27,9 +27,6 @@ export async function localServices(flags: SiteFlags): Promise<Services> {
     import("./local-stack/local-config.ts"),
     import("../service/stack/services.ts"),
   ]);
-  if (flags.rules && !flags.model && process.env.LONGHAND_MODELS) {
-    throw new InputError("With LONGHAND_MODELS the rules are the registry's. Leave out --rules, or add --model");
-  }
   const config = await localConfig(flags, {
     ...process.env,
     ...(flags.out && { LONGHAND_NOTES: flags.out }),

@@ -77,7 +77,7 @@ async function printerFor({
 }
 
 export async function annotateTask(job: AnnotateJob): Promise<Task> {
-  const annotator = annotatorFrom(job.annotator);
+  const annotator = await annotatorFrom(job.annotator);
   const print = await printerFor(job);
   const alternatives = job.alternatives ? "all" : undefined;
   return async (piece) => {

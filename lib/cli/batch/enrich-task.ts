@@ -20,8 +20,14 @@ export interface EnrichJob {
 
 export const stripTask: Task = (piece) => rewritePiece(piece, stripResource);
 
-export function enrichTask({ annotator: recipe, allowRestricted, tags, report, table }: EnrichJob): Task {
-  const options = { annotator: annotatorFrom(recipe), allowRestricted, tags };
+export async function enrichTask({
+  annotator: recipe,
+  allowRestricted,
+  tags,
+  report,
+  table,
+}: EnrichJob): Promise<Task> {
+  const options = { annotator: await annotatorFrom(recipe), allowRestricted, tags };
   if (!report && !table) return (piece) => rewritePiece(piece, (resource) => planEnrichment(resource, options));
   return async (piece) => {
     const findings = emptyFindings(options.annotator.modelVersion);

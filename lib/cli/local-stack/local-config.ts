@@ -34,19 +34,24 @@ export async function localConfig(options: LocalOptions, environment: Environmen
 }
 
 /** The same with the data folder in place of every bucket. */
-export async function dataFolderConfig(options: StackOptions, environment: Environment): Promise<Config> {
+export async function folderConfig(options: StackOptions, environment: Environment): Promise<Config> {
   const { data, model } = options;
   // What was retrained from one base model must not answer for another.
   const models = model === undefined ? "models" : `models-${(await loadModel(model)).version}`;
-  const config = await localConfig(options, {
+  return localConfig(options, {
     ...environment,
     LONGHAND_NOTES: join(data, "notes"),
     LONGHAND_MODELS: join(data, models),
     LONGHAND_BASE_MODEL: undefined,
     LONGHAND_SOURCE_BUCKET: undefined,
   });
+}
+
+/** For work that may write to the folder. */
+export async function dataFolderConfig(options: StackOptions, environment: Environment): Promise<Config> {
+  const config = await folderConfig(options, environment);
   // Hidden from Git wherever it is made, since it comes to hold notes.
-  const folder = new FolderStore(data);
+  const folder = new FolderStore(options.data);
   if (!(await folder.get(".gitignore"))) await folder.put(".gitignore", "*\n");
   return config;
 }

@@ -17,6 +17,7 @@ import { decidingWords } from "./evidence.ts";
 import { Guesser } from "./guess/guesser.ts";
 import { isInMedicationOrder } from "./medication-orders.ts";
 import { Reader } from "./reader.ts";
+import { dismissedBy } from "./rules.ts";
 import { type AnnotatorSettings, DEFAULT_THRESHOLD } from "./settings.ts";
 import { SlashLists } from "./slash-lists.ts";
 
@@ -70,6 +71,7 @@ class ModelAnnotator implements Annotator {
   readonly #guesser: Guesser;
   readonly #threshold: number;
   readonly #neverResolved: ReadonlySet<string>;
+  readonly #isDismissed: (written: string) => boolean;
   readonly #lists: SlashLists;
 
   constructor(model: Model, settings: AnnotatorSettings) {
@@ -79,6 +81,7 @@ class ModelAnnotator implements Annotator {
     this.#lists = new SlashLists(model.concepts);
     this.#reader = new Reader(model, settings);
     this.#guesser = new Guesser(model, this.#reader);
+    this.#isDismissed = dismissedBy(settings.rules);
     this.#threshold = settings.threshold ?? DEFAULT_THRESHOLD;
     this.#neverResolved = new Set(barred.map(({ abbreviation }) => shortFormKey(abbreviation)));
   }
@@ -89,10 +92,11 @@ class ModelAnnotator implements Annotator {
     const abbreviations: Abbreviation[] = [];
     for (let index = 0; index < mentions.length; index++) {
       const abbreviation = this.#abbreviationAt(mentions, index, options);
-      if (!abbreviation) continue;
+      if (!abbreviation || this.#isDismissed(abbreviation.text)) continue;
       const { status, basis, cui } = abbreviation;
       const mayBeList = mentions[index].form.isSlashed && status === "resolved" && basis === "context" && !cui;
-      if (mayBeList) abbreviations.push(...this.#lists.split(abbreviation));
+      if (mayBeList)
+        abbreviations.push(...this.#lists.split(abbreviation).filter(({ text }) => !this.#isDismissed(text)));
       else abbreviations.push(abbreviation);
     }
     return abbreviations;

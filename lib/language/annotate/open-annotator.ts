@@ -1,6 +1,7 @@
 import { loadModel } from "../model/load.ts";
 import type { Annotator } from "./abbreviation.ts";
 import { createAnnotator } from "./annotator.ts";
+import { checkRules } from "./rules.ts";
 import { type AnnotatorSettings, localeOf, type SiteRule, thresholdOf } from "./settings.ts";
 
 export interface AnnotatorOptions extends Omit<AnnotatorSettings, "rules"> {
@@ -20,5 +21,7 @@ export async function readSettings({ locale, threshold, rules }: AnnotatorOption
 /** Loads a model and a site's rules. Open one annotator and keep it. */
 export async function openAnnotator(options: AnnotatorOptions = {}): Promise<Annotator> {
   const settings = await readSettings(options);
-  return createAnnotator(await loadModel(options.model), settings);
+  const model = await loadModel(options.model);
+  checkRules(model, settings.rules);
+  return createAnnotator(model, settings);
 }

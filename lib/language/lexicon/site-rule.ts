@@ -2,4 +2,4 @@
 export type SiteRule =
   | { action: "pin"; abbreviation: string; expansion: string; cui?: string }
   | { action: "forbid"; abbreviation: string; expansion: string }
-  | { action: "never-resolve"; abbreviation: string };
+  | { action: "never-resolve" | "not-an-abbreviation"; abbreviation: string };

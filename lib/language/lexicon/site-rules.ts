@@ -14,7 +14,11 @@ export const RULES_LAYOUT: TableLayout<Column> = {
   required: ["action", "abbreviation"],
 };
 
-export const actionOf = (written: string): string => written.toLowerCase().replace(/^never[ _-]?/, "never-");
+export const actionOf = (written: string): string =>
+  written
+    .toLowerCase()
+    .replace(/^never[ _-]?/, "never-")
+    .replace(/^not[ _-]?an[ _-]?/, "not-an-");
 
 function ruleOf(row: Row<Column>): SiteRule {
   const action = actionOf(row.cells.action);
@@ -23,9 +27,11 @@ function ruleOf(row: Row<Column>): SiteRule {
     const { abbreviation, expansion } = entryOf(row);
     return { action, abbreviation, expansion };
   }
-  if (action !== "never-resolve") throw new InputError(`${row.place}: the action is not pin, forbid or never-resolve`);
+  if (action !== "never-resolve" && action !== "not-an-abbreviation") {
+    throw new InputError(`${row.place}: the action is not pin, forbid, never-resolve or not-an-abbreviation`);
+  }
   if (row.cells.expansion) {
-    throw new InputError(`${row.place}: never-resolve takes no expansion. To rule out one sense, use forbid.`);
+    throw new InputError(`${row.place}: ${action} takes no expansion. To rule out one sense, use forbid.`);
   }
   return { action, abbreviation: abbreviationOf(row) };
 }

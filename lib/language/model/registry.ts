@@ -64,6 +64,11 @@ export class ModelRegistry {
     return model;
   }
 
+  /** Where a version's file is, unless it is missing or damaged. */
+  async soundAddressOf(version: string): Promise<string | undefined> {
+    return (await this.#isSound(version)) ? this.#store.address(keyOf(version)) : undefined;
+  }
+
   async pointer(): Promise<Pointer> {
     const object = await this.#store.get(POINTER_KEY);
     if (!object) return { held: false };

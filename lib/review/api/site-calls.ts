@@ -17,7 +17,7 @@ import {
 } from "../decisions/worklist.ts";
 import { LONGEST_SHORT_FORM, meaningOf, sensesListed } from "../labels.ts";
 import type { SiteWalk } from "../notes/site-walk.ts";
-import { annotatorWith, liveModelOf } from "../site.ts";
+import { liveModelOf } from "../site.ts";
 import { type Handlers, Index, Nothing, type ReviewedStack, Wording } from "./calls.ts";
 import type { CorrectionView, DecisionsView, FormView, Preview, SiteCalls, WorklistView } from "./site-views.ts";
 
@@ -141,7 +141,7 @@ export class Teaching {
     const decision = await this.#tidied(asked);
     const files = await SiteFiles.open(services);
     const replaces = files.decide(decision);
-    const annotator = await annotatorWith(services, await files.parsed());
+    const annotator = await (await services.site()).annotatorWith(await files.parsed());
     const corrections = await services.corrections();
     const changed: Changed[][] = [];
     for await (const [now, then] of (await this.#current()).compare(decision.abbreviation, annotator)) {
@@ -157,7 +157,7 @@ export class Teaching {
       const files = await SiteFiles.open(services);
       edit(files);
       // What the stack would refuse is never saved.
-      await annotatorWith(services, await files.parsed());
+      await (await services.site()).annotatorWith(await files.parsed());
       const isCurrent = this.#reading?.annotator === (await services.annotator());
       await files.save();
       this.#stack.restartFunctions();

@@ -9,8 +9,10 @@ import { shortFormKey } from "../../language/lexicon/short-form.ts";
 import type { SiteEntry } from "../../language/lexicon/site-lexicon.ts";
 import type { SiteRule } from "../../language/lexicon/site-rule.ts";
 import { actionOf, parseSiteRules, RULES_LAYOUT } from "../../language/lexicon/site-rules.ts";
+import { SITE_LEXICON } from "../../service/stack/layout.ts";
 import type { Services } from "../../service/stack/services.ts";
-import { modelsOf, SITE_LEXICON, SITE_RULES } from "../site.ts";
+import { SITE_RULES } from "../../service/stack/site-files.ts";
+import { modelsOf } from "../site.ts";
 import { ACTIONS, type Decision } from "./decision.ts";
 import { type Cells, Sheet } from "./sheet.ts";
 

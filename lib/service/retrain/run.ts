@@ -8,6 +8,7 @@ import { ModelRegistry } from "../../language/model/registry.ts";
 import { required } from "../stack/config.ts";
 import { followRegistry } from "../stack/live-model.ts";
 import type { Services } from "../stack/services.ts";
+import { recordLearned } from "../stack/site-files.ts";
 import { describeError, type Metric } from "../stack/telemetry.ts";
 import { buildCandidate } from "./candidate.ts";
 import { distribute } from "./distribute.ts";
@@ -99,6 +100,7 @@ async function attempt(services: Services, round: number): Promise<RunResult> {
   } else {
     const candidate = await buildCandidate(store, shards, groundwork, config.baseModel);
     await recordSources(store, candidate.model.version, sources);
+    await recordLearned(live.store, candidate.model.version, groundwork.learned);
     decision = await decide(live, candidate, groundwork, config);
   }
 

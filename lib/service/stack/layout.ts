@@ -4,6 +4,8 @@
 export const INBOX = "inbox/";
 /** What retraining reads. */
 export const TRAINING = "training/";
+/** The one lexicon that holds at once, before any retraining. The worklist writes it. */
+export const SITE_LEXICON = `${TRAINING}lexicon/site-lexicon.csv`;
 /** What people corrected on the review page, one object for each narrative. */
 export const CORRECTIONS = `${TRAINING}corrections/`;
 /** The places of corrections that were undone, which a note may still carry. No note text, and hidden from retraining. */

@@ -9,8 +9,8 @@ import type { WriteGuard } from "../server/write-guard.ts";
 import { type Config, type Environment, readConfig, required } from "./config.ts";
 import { Corrections } from "./corrections.ts";
 import type { Queue } from "./jobs.ts";
-import { liveAnnotator } from "./live-annotator.ts";
 import { createSecretReader } from "./secrets.ts";
+import { followSite, type Site } from "./site.ts";
 import { describeError, type Report, reportAsJsonLines } from "./telemetry.ts";
 
 export interface Clock {
@@ -24,8 +24,10 @@ export interface Services {
   report: Report;
   clock: Clock;
   readSecret: SecretReader;
-  /** The live model with the site's settings, rules and corrections. Ask again for each piece of work. */
+  /** The live model with the site's settings, rules, lexicon and corrections. Ask again for each piece of work. */
   annotator(): Promise<Annotator>;
+  /** The same without corrections, and what it is made of. */
+  site(): Promise<Site>;
   corrections(): Promise<Corrections>;
   openStore(location: string): Promise<ObjectStore>;
   /** The store that lib/service/stack/layout.ts describes. */
@@ -41,15 +43,16 @@ export interface Services {
 /** The services that `LONGHAND_…` variables describe. Those that are not replaced use the replacements. */
 export function createServices(environment: Environment, replacements: Partial<Services> = {}): Services {
   const config = replacements.config ?? readConfig(environment);
-  const annotator = once(() => liveAnnotator(config, services.report, services.openStore));
+  const site = once(() => followSite(config, services.report, services.openStore));
   const guard = once(async () => (await import("./live-guard.ts")).liveGuard(services));
   const services: Services = {
     config,
     report: reportAsJsonLines(config.stack, (line) => process.stdout.write(line)),
     clock: { now: () => Date.now(), sleep },
     readSecret: createSecretReader(environment),
+    site: async () => (await site())(),
     annotator: async () => {
-      const live = annotator().then((current) => current());
+      const live = services.site().then(({ annotator }) => annotator);
       if (config.notes === undefined) return live;
       const listed = services.corrections().then((corrections) => corrections.listed());
       const [model, corrections] = await Promise.all([live, listed]);

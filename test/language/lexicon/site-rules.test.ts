@@ -20,7 +20,7 @@ it("reads them as a spreadsheet saves them", async () => {
 });
 
 it.each([
-  ["prefer,RA,room air", "the action is not pin, forbid or never-resolve"],
+  ["prefer,RA,room air", "the action is not pin, forbid, never-resolve or not-an-abbreviation"],
   ["pin,PT,", "the expansion is empty"],
   ["pin,RA,room air", "an earlier row pins this abbreviation to another expansion"],
   ["never-resolve,PT,patient", "never-resolve takes no expansion"],
