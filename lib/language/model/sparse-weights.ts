@@ -32,8 +32,8 @@ const guesses = new Int32Array(256);
 
 const keyOf = (feature: number): number => (Math.imul(feature, SCRAMBLE) & FEATURE_MASK) << SENSE_BITS;
 
-const weightAt = (weights: SparseWeights["weights"], entry: number): number =>
-  weights[entry] * (weights instanceof Int8Array ? SQUARE_STEP * Math.abs(weights[entry]) : EVEN_STEP);
+const weightOf = (steps: number, isEven: boolean): number =>
+  steps * (isEven ? EVEN_STEP : SQUARE_STEP * Math.abs(steps));
 
 /** Takes, for each form and each of its senses, the weights by feature. */
 export function packWeights(forms: readonly (readonly ReadonlyMap<number, number>[])[]): SparseWeights {
@@ -62,7 +62,7 @@ export function unpackWeights(packed: SparseWeights, form: number, senseCount: n
   for (let entry = packed.firstWeight[form]; entry < packed.firstWeight[form + 1]; entry++) {
     const key = packed.weightKeys[entry];
     const feature = Math.imul(key >> SENSE_BITS, UNSCRAMBLE) & FEATURE_MASK;
-    senses[key & MOST_SENSES].set(feature, weightAt(packed.weights, entry));
+    senses[key & MOST_SENSES].set(feature, weightOf(packed.weights[entry], packed.weights.BYTES_PER_ELEMENT === 2));
   }
   return senses;
 }
@@ -78,6 +78,7 @@ export function addSparseWeights(
   const start = firstWeight[form] | 0;
   const limit = firstWeight[form + 1] | 0;
   if (start === limit) return;
+  const isEven = weights.byteLength !== weights.length;
   const density = (limit - start) / KEY_RANGE;
   // The guesses come first, in a loop with no branches, so that their reads from memory overlap.
   for (let n = from; n < count; n++) {
@@ -91,7 +92,7 @@ export function addSparseWeights(
     while (at > start && weightKeys[at - 1] >= key) at--;
     while (at < limit && weightKeys[at] < key) at++;
     for (; at < limit && weightKeys[at] - key <= MOST_SENSES; at++) {
-      scores[weightKeys[at] - key] += values[n] * weightAt(weights, at);
+      scores[weightKeys[at] - key] += values[n] * weightOf(weights[at], isEven);
     }
   }
 }

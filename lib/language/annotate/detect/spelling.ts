@@ -121,7 +121,8 @@ function chained(tokens: Tokens, from: number, step: number): number {
 
 function codeSigns(tokens: Tokens, first: number, last: number, valueDigits: number): number {
   const { id, kind } = tokens;
-  const [before, after] = [chained(tokens, first, -1), chained(tokens, last, 1)];
+  const before = chained(tokens, first, -1);
+  const after = chained(tokens, last, 1);
   let signs = before + after >= LONG_CHAIN || (last > first && id[last] === Id.MANY_DIGITS) ? IN_CODE : 0;
   // In `H5N1` the letter after the digit belongs to the code; in `x3wks` and `2x3cm` it is a unit.
   if (before >= 2 && kind[first] === Id.UPPER && kind[first - 2] === Id.UPPER && tokens.lengthOf(first) === 1)

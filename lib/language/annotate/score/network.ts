@@ -6,6 +6,8 @@ export const HIDDEN_UNITS = 16;
 export const ROW: number = HIDDEN_UNITS + ROLES.length;
 export const FIRST_OUTPUT: number = MEASURES.length * ROW;
 
+const NOTHING = new Float64Array(ROW);
+
 export type Inputs = Pick<Measured, "count" | "measures" | "values">;
 
 /** One hidden layer of rectified units, shared by all forms. It gives what to add to a candidate's score. */
@@ -23,25 +25,38 @@ export class Network {
   }
 
   readSpan(span: Inputs): void {
-    this.#add(span, this.#ofSpan.fill(0));
+    this.#add(span, NOTHING, this.#ofSpan);
   }
 
   score(candidate: Inputs, role: number): number {
     const { weights, sums } = this;
-    for (let unit = 0; unit < ROW; unit++) sums[unit] = this.#ofSpan[unit];
-    this.#add(candidate, sums);
+    this.#add(candidate, this.#ofSpan, sums);
     const outputs = FIRST_OUTPUT + role * HIDDEN_UNITS;
     let score = sums[HIDDEN_UNITS + role];
     for (let unit = 0; unit < HIDDEN_UNITS; unit++) if (sums[unit] > 0) score += sums[unit] * weights[outputs + unit];
     return score;
   }
 
-  #add({ count, measures, values }: Inputs, sums: Float64Array): void {
+  /** Four units at a time, which keeps their sums out of memory. */
+  #add({ count, measures, values }: Inputs, start: Float64Array, sums: Float64Array): void {
     const { weights } = this;
-    for (let n = 0; n < count; n++) {
-      const row = measures[n] * ROW;
-      const value = values[n];
-      for (let unit = 0; unit < ROW; unit++) sums[unit] += value * weights[row + unit];
+    for (let unit = 0; unit < ROW; unit += 4) {
+      let a = start[unit];
+      let b = start[unit + 1];
+      let c = start[unit + 2];
+      let d = start[unit + 3];
+      for (let n = 0; n < count; n++) {
+        const at = (measures[n] * ROW + unit) | 0;
+        const value = values[n];
+        a += value * weights[at];
+        b += value * weights[at + 1];
+        c += value * weights[at + 2];
+        d += value * weights[at + 3];
+      }
+      sums[unit] = a;
+      sums[unit + 1] = b;
+      sums[unit + 2] = c;
+      sums[unit + 3] = d;
     }
   }
 }

@@ -85,15 +85,17 @@ export function addShortcuts(forms: readonly DraftForm[], model: Model, notes: r
   const { tokens } = reader.note;
   const scratch = new Tokens(model.vocabulary);
   const seen = new Map<Priors, { form: Form; trials: Trial[] }>();
-  const isOpen = ({ form, priors, signs, definition, scores }: Mention): boolean =>
-    form !== reader.detector.forms.anyForm.form && scores !== priors.scores && !definition && signs === 0;
+  const isOpen = ({ form, priors, definition, scores }: Mention): boolean =>
+    form !== reader.detector.forms.anyForm.form && scores !== priors.scores && !definition;
   for (const note of notes) {
     for (const mention of reader.read(note.text).filter(isOpen)) {
-      const { form, priors, first, last, scores, chances } = mention;
+      const { form, priors, first, last, scores, chances, signs } = mention;
       const { trials } = seen.getOrInsertComputed(priors, () => ({ form, trials: [] }));
       const label = answerFor(mention, note, tokens, scratch);
       if (label === undefined && trials.length >= MOST_TRIALS) continue;
       const leader = scores.indexOf(Math.max(...scores));
+      // A sense takes no shortcut where the spelling is suspect.
+      if (signs !== 0 && leader !== priors.word) continue;
       trials.push({ frame: frameAt(tokens, first, last), leader, lead: leadOf(scores, leader), chances, label });
     }
   }
