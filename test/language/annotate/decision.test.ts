@@ -67,6 +67,10 @@ describe("what a writer makes up", () => {
   ])("is read in %j", (text, form, expansion) => expect(expansionsOf(form, text)[0]).toContain(expansion));
 });
 
+it("makes no guess at an endless run of dotted letters", () => {
+  expect(annotator.annotate("Q.Z.".repeat(20_000)).map(({ status }) => status)).not.toContain("uncertain");
+});
+
 describe("a pin", async () => {
   const rules = ["RA", "RAU", "US", "#NOF"].map((abbreviation) => ({
     action: "pin",

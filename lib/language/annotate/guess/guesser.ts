@@ -13,6 +13,7 @@ import { findInitialPhrases } from "./initial-phrases.ts";
 const MOST_SEARCHES = 200;
 /** How many tokens on each side are searched for a phrase, which keeps a long note linear. */
 const PHRASE_REACH = 1500;
+const GUESSABLE = /^\p{L}{2,16}$/u;
 const MOST_GUESSES = 4;
 /** Guesses share this confidence, so that none reaches a sensible threshold for `resolved`. */
 const GUESS_CONFIDENCE = 0.5;
@@ -37,7 +38,7 @@ export class Guesser {
   guessesAt({ first, last }: Mention): Reading[] {
     const written = this.#reader.note.tokens.slice(first, last).replaceAll(".", "");
     let guesses = this.#guesses.get(written);
-    if (!guesses && this.#guesses.size < MOST_SEARCHES && /^\p{L}{2,}$/u.test(written)) {
+    if (!guesses && this.#guesses.size < MOST_SEARCHES && GUESSABLE.test(written)) {
       guesses = this.#search(first, written)
         .slice(0, MOST_GUESSES)
         .map(({ expansion, confidence }) => ({
