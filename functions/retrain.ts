@@ -14,7 +14,7 @@ export function createHandler(services: Services): Retrain {
     if (event?.step === "harvest") return void (await harvestPlanned(services, event.shard));
     if (event?.step !== "merge") return retrain(services);
     // An execution's history keeps what a step returns.
-    return { verdict: (await retrain(services, event.round)).verdict };
+    return { verdict: (await retrain(services, { round: event.round })).verdict };
   });
 }
 

@@ -51,6 +51,7 @@ resources:
                     Resource: [!GetAtt NotesBucket.Arn, !GetAtt ModelsBucket.Arn],
                   }
                 - { Effect: Allow, Action: s3:GetObject, Resource: !Sub "${NotesBucket.Arn}/training/*" }
+                - { Effect: Allow, Action: s3:GetObject, Resource: !Sub "${ModelsBucket.Arn}/site-rules.csv" }
                 - Effect: Allow
                   Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
                   Resource:

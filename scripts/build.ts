@@ -13,6 +13,7 @@ const ENTRY_POINTS: Record<string, string> = {
   command: "lib/cli/main.ts",
   index: "lib/index.ts",
   "batch-worker": "lib/cli/batch/worker.ts",
+  "retrain-thread": "lib/cli/local-stack/retrain-thread.ts",
   "pdf-thread": "lib/documents/narrative/pdf/pdf-thread.ts",
 };
 

@@ -80,13 +80,19 @@ async function rollback({ models }: Opened): Promise<void> {
   await print(describePointer(await models.rollback(await models.pointer())));
 }
 
-function describeReport({ time, verdict, reason, checks, changes, training, ...run }: RunReport): string {
+function describeReport({ time, verdict, reason, checks, changes, lessons = [], training, ...run }: RunReport): string {
   const table = (headings: string[], rows: (string | number)[][]): string =>
     rows.length > 0 ? `\n${formatTable([headings, ...rows.map((row) => row.map(String))])}` : "";
   return [
     `${time}: ${verdict}\n${reason}\n`,
     `Live before: ${run.currentVersion}. Candidate: ${run.candidateVersion ?? "none"}.\n`,
     `Training objects: ${run.objects}. Skipped: ${run.skipped}. Withdrawn but live: ${run.withdrawn}.\n`,
+    table(
+      ["taught", "sense", "from", "mentions", "result"],
+      lessons.map(({ shortForm, sense, source, right, mentions, advice }) => {
+        return [shortForm, sense, source, `${right} of ${mentions}`, advice ? `not learned. ${advice}` : "learned"];
+      }),
+    ),
     table(
       ["check", "mentions", "before", "after", "result"],
       checks.map(({ name, size, current, candidate, passed, worseOn }) => {

@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { listFiles } from "../io/files.ts";
 import { InputError } from "../io/input-error.ts";
-import type { StackOptions } from "./local-stack/local-config.ts";
+import type { ServeOptions } from "./local-stack/local-stack.ts";
 import { withExamples } from "./options.ts";
+import { withStackOption } from "./site.ts";
 import { reportToTerminal, withStackOptions } from "./stack-options.ts";
 import { formatTable, print } from "./terminal/output.ts";
 
@@ -12,7 +13,7 @@ function parsePort(value: string): number {
   return Number(value);
 }
 
-async function serve(flags: StackOptions & { port: number; notes?: string[] }): Promise<void> {
+async function serve(flags: ServeOptions & { port: number }): Promise<void> {
   const [{ LocalStack }, { startServer }] = await Promise.all([
     import("./local-stack/local-stack.ts"),
     import("./local-stack/server.ts"),
@@ -21,7 +22,7 @@ async function serve(flags: StackOptions & { port: number; notes?: string[] }): 
   if (flags.notes) listFiles(flags.notes);
   const stack = await LocalStack.start(flags, process.env, reportToTerminal);
   try {
-    const { server, writeBack, hookSecret } = stack.services.config;
+    const { server, writeBack, hookSecret, notes, models } = stack.services.config;
     const writesBack = writeBack.mode === "on" || writeBack.mode === "companion";
     if (writesBack && !server) throw new InputError("write-back needs --fhir-server");
     if (server) await stack.services.server();
@@ -33,7 +34,7 @@ async function serve(flags: StackOptions & { port: number; notes?: string[] }): 
       ["Operation", `POST ${url}/$enrich`],
       ["Hook", server ? `${url}/hook (results ${results})` : "closed until --fhir-server names a server"],
       ...(server && hookSecret ? [["Hook secret", hookSecret]] : []),
-      ["Data", resolve(flags.data)],
+      ["Data", flags.stack ? `${notes} and ${models}, which ${flags.stack} reads` : resolve(flags.data)],
     ];
     await print(formatTable(rows));
   } catch (error) {
@@ -49,9 +50,11 @@ export function define(command: Command): void {
     .option("--data <folder>", "the folder that takes the place of the buckets and the queue", ".longhand")
     .option("--notes <path...>", "the notes that the worklist and audits read (default: the samples)")
     .action(serve);
+  withStackOption(command, "teach this deployed stack, such as longhand-prod: use its buckets and settings");
   withExamples(withStackOptions(command), [
     "longhand serve",
     "longhand serve --notes discharge-summaries/",
+    "longhand serve --stack longhand-prod --notes discharge-summaries/",
     "longhand serve --fhir-server http://localhost:8080/fhir --write-back",
   ]);
 }

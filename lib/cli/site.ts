@@ -1,6 +1,5 @@
 // Where `backfill`, `doctor` and `strip` do their work: in a deployed stack, or on this machine.
 import { type Command, Option } from "commander";
-import { InputError } from "../io/input-error.ts";
 import type { Services } from "../service/stack/services.ts";
 import type { AnnotatorFlags } from "./options.ts";
 import { reportToTerminal } from "./stack-options.ts";
@@ -13,12 +12,11 @@ export interface SiteFlags extends AnnotatorFlags {
   out?: string;
 }
 
-/** The backfill function's own time-out. Counting the parts of a very large run takes a while. */
-const ANSWER_MS = 900_000;
-
-export function withStackOption(command: Command): Command {
-  const local = ["fhirServer", "writeBack", "companion", "out", "model", "locale", "threshold", "rules"];
-  const description = "run in this deployed stack, such as longhand-prod, with its settings";
+export function withStackOption(
+  command: Command,
+  description = "run in this deployed stack, such as longhand-prod, with its settings",
+): Command {
+  const local = ["fhirServer", "writeBack", "companion", "out", "data", "model", "locale", "threshold", "rules"];
   return command.addOption(new Option("--stack <name>", description).conflicts(local));
 }
 
@@ -41,18 +39,5 @@ export async function localServices(flags: SiteFlags): Promise<Services> {
 
 /** Calls one of a stack's functions, which has the stack's role, secrets and network. */
 export async function invokeInStack<Result>(stack: string, name: string, event: object): Promise<Result> {
-  const { InvokeCommand, LambdaClient, ResourceNotFoundException } = await import("@aws-sdk/client-lambda");
-  const FunctionName = `${stack}-${name}`;
-  const client = new LambdaClient({ requestHandler: { connectionTimeout: 5_000, socketTimeout: ANSWER_MS } });
-  const reply = await client
-    .send(new InvokeCommand({ FunctionName, Payload: JSON.stringify(event) }))
-    .catch((error) => {
-      if (!(error instanceof ResourceNotFoundException)) throw error;
-      throw new InputError(
-        `There is no function ${FunctionName}. Check the stack's name, the AWS profile and the region`,
-      );
-    });
-  const result = JSON.parse(reply.Payload?.transformToString() ?? "null");
-  if (!reply.FunctionError) return result;
-  throw result.errorType === "InputError" ? new InputError(result.errorMessage) : new Error(result.errorMessage);
+  return (await import("./deployed-stack.ts")).invokeDeployed(stack, name, event);
 }

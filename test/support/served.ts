@@ -1,13 +1,12 @@
 import { onTestFinished } from "vitest";
-import type { StackOptions } from "../../lib/cli/local-stack/local-config.ts";
-import { LocalStack } from "../../lib/cli/local-stack/local-stack.ts";
+import { LocalStack, type ServeOptions } from "../../lib/cli/local-stack/local-stack.ts";
 import { startServer } from "../../lib/cli/local-stack/server.ts";
 import type { FileView } from "../../lib/review/api/views.ts";
 import type { Environment } from "../../lib/service/stack/config.ts";
 import { scratchFolder } from "./scratch-folder.ts";
 
 /** The local stack on a free loopback port, stopped when the running test ends. */
-export async function serve(options: Partial<StackOptions> & { notes?: string[] } = {}, environment: Environment = {}) {
+export async function serve(options: Partial<ServeOptions> = {}, environment: Environment = {}) {
   const data = options.data ?? scratchFolder();
   const log: string[] = [];
   const stack = await LocalStack.start({ ...options, data }, environment, (...line) => log.push(JSON.stringify(line)));

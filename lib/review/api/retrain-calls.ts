@@ -27,8 +27,10 @@ export function retrainHandlers(stack: ReviewedStack): Handlers<RetrainCalls> {
         const models = await modelsOf(stack.services);
         const entries = await listReports(models);
         const last = await readReport(models, entries.at(-1));
-        const telling = entries.findLast(({ verdict }) => verdict !== "unchanged");
-        const earlier = last?.verdict === "unchanged" ? await readReport(models, telling) : undefined;
+        const telling = entries.findLast(
+          ({ verdict, candidateVersion }) => verdict !== "unchanged" || candidateVersion,
+        );
+        const earlier = telling !== entries.at(-1) ? await readReport(models, telling) : undefined;
         const stored = await (await stack.services.notes()).get(TRAINING_PROBLEMS);
         const problems = new TextDecoder().decode(stored?.bytes).split("\n").filter(Boolean);
         return { isRunning, last: last && { ...last, problems }, earlier: earlier && { ...earlier, problems: [] } };

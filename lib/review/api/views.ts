@@ -80,6 +80,8 @@ export interface RetrainView {
   reason: string;
   checks: { name: string; size: number; current: number; candidate: number; passed: boolean }[];
   changes: { shortForm: string; from: string; to: string; count: number }[];
+  lessons?: { shortForm: string; sense: string; source: string; mentions: number; right: number; advice?: string }[];
+  setAside?: string[];
   /** What could not be read. */
   problems: string[];
 }

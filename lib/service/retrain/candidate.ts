@@ -3,8 +3,9 @@ import { type ObjectStore, WriteConflict } from "../../io/stores/object-store.ts
 import { readModelBytes, STARTER_MODEL_PATH } from "../../language/model/load.ts";
 import type { Model } from "../../language/model/model.ts";
 import { fitSiteModel, type TrainingReport } from "../../learning/training/site/fit.ts";
-import type { LabelledRow, SampledNote } from "../../learning/training/site/harvest.ts";
+import { Harvest, type LabelledRow, type SampledNote } from "../../learning/training/site/harvest.ts";
 import { itemsOf } from "../../learning/training/site/shelves.ts";
+import { keyOf } from "./examiner.ts";
 import type { Groundwork } from "./groundwork.ts";
 import { addShard, emptyHarvests, type Harvests } from "./shard-file.ts";
 import type { Shard } from "./shard-plan.ts";
@@ -19,6 +20,19 @@ export interface Candidate {
   labels: SiteLabels;
   /** A sample of the site's notes. */
   notes: SampledNote[];
+  /** Fits it again without some of the labels that it learned from. */
+  without(isDropped: (label: LabelledRow) => boolean): Promise<Candidate>;
+  /** Whether these labels are all that was taught. */
+  restsOn(isMeant: (label: LabelledRow) => boolean): boolean;
+}
+
+function withoutLabels(harvest: Harvest, isDropped: (label: LabelledRow) => boolean): Harvest {
+  const contents = harvest.contents();
+  const kept = itemsOf(contents.labelled).filter((label) => !isDropped(label));
+  const counts = { ...contents.counts, labelled: kept.length };
+  const rest = new Harvest().add({ ...contents, counts, labelled: new Harvest().labelled.contents() });
+  for (const label of kept) rest.labelled.offer(keyOf(label), label.rank, label.source, () => label);
+  return rest;
 }
 
 async function merge(store: ObjectStore, shards: readonly Shard[]): Promise<Harvests> {
@@ -50,8 +64,16 @@ export async function buildCandidate(
     audit: itemsOf(audit.labelled.contents()),
   };
   const notes = itemsOf(taught.notes.contents());
-  taught.add(corrections).add(lexicon);
-  if (taught.isEmpty) return { bytes: await readModelBytes(baseModel), model: base, labels, notes };
-  const { bytes, model, report } = fitSiteModel(base, taught, search, { isReportStored: true });
-  return { bytes, model, training: report, labels, notes };
+  async function fit(harvest: Harvest): Promise<Candidate> {
+    const rest: Omit<Candidate, "bytes" | "model"> = {
+      labels,
+      notes,
+      without: (isDropped) => fit(withoutLabels(harvest, isDropped)),
+      restsOn: (isMeant) => withoutLabels(harvest, isMeant).isEmpty,
+    };
+    if (harvest.isEmpty) return { bytes: await readModelBytes(baseModel), model: base, ...rest };
+    const { bytes, model, report } = fitSiteModel(base, harvest, search, { isReportStored: true });
+    return { bytes, model, training: report, ...rest };
+  }
+  return fit(taught.add(corrections).add(lexicon));
 }

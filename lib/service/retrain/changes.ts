@@ -1,5 +1,4 @@
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
-import { shortFormKey, withoutDots } from "../../language/lexicon/short-form.ts";
 import type { Examiner, Question } from "./examiner.ts";
 
 /** Every word of it is in the candidate, so none is taken from a note, or from data that was withdrawn. */
@@ -12,6 +11,7 @@ export interface ModelChange {
 }
 
 const MOST_CHANGES = 50;
+const NOT_RESOLVED = ["(not an abbreviation)", "(uncertain)", "(unknown)"];
 
 function outcomeOf(examiner: Examiner, candidate: Examiner, key: string, mention: Abbreviation | undefined): string {
   if (!mention) return "(not an abbreviation)";
@@ -22,22 +22,29 @@ function outcomeOf(examiner: Examiner, candidate: Examiner, key: string, mention
   return isKept ? sense.expansion : "(a sense that was withdrawn)";
 }
 
-/** What a reader of the notes would see change, the most frequent first. */
+export interface Changes {
+  /** The most frequent first. */
+  changes: ModelChange[];
+  /** The mentions in the notes that were resolved, and now read otherwise or are in doubt. */
+  unsettled: number;
+}
+
+/** What a reader of the notes would see change. */
 export function findChanges(
   current: Examiner,
   candidate: Examiner,
   notes: readonly { text: string }[],
   labelled: readonly Question[],
-): ModelChange[] {
+): Changes {
   const changes = new Map<string, ModelChange>();
   const compare = (before: Abbreviation | undefined, after: Abbreviation | undefined): void => {
     const written = (after ?? before)?.text;
     if (written === undefined || (before?.status === after?.status && before?.expansion === after?.expansion)) return;
-    const key = shortFormKey(written);
-    const variants = candidate.formOf(key)?.variants.map((variant) => variant.written);
+    const key = candidate.formKeyOf(written);
+    const spelling = candidate.spellingOf(written);
     const [from, to] = [outcomeOf(current, candidate, key, before), outcomeOf(candidate, candidate, key, after)];
-    if (!(variants || current.formOf(key)) || from === to) return;
-    const shortForm = variants?.find((variant) => variant === withoutDots(written)) ?? variants?.[0] ?? "(withdrawn)";
+    if (!(spelling || current.formOf(key)) || from === to) return;
+    const shortForm = spelling ?? "(withdrawn)";
     const name = [shortForm, from, to].join("\n");
     changes.set(name, { shortForm, from, to, count: (changes.get(name)?.count ?? 0) + 1 });
   };
@@ -47,6 +54,9 @@ export function findChanges(
     );
     for (const start of new Set([...before.keys(), ...after.keys()])) compare(before.get(start), after.get(start));
   }
+  const unsettled = changes
+    .values()
+    .reduce((sum, { from, count }) => (NOT_RESOLVED.includes(from) ? sum : sum + count), 0);
   for (const question of labelled) compare(current.mentionAt(question), candidate.mentionAt(question));
-  return [...changes.values()].sort((a, b) => b.count - a.count).slice(0, MOST_CHANGES);
+  return { changes: [...changes.values()].sort((a, b) => b.count - a.count).slice(0, MOST_CHANGES), unsettled };
 }

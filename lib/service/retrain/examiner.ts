@@ -1,10 +1,10 @@
 import type { Abbreviation, Annotator } from "../../language/annotate/abbreviation.ts";
 import { createAnnotator } from "../../language/annotate/annotator.ts";
-import type { AnnotatorSettings } from "../../language/annotate/settings.ts";
+import type { AnnotatorSettings, SiteRule } from "../../language/annotate/settings.ts";
 import { findKey } from "../../language/lexicon/form-trie.ts";
 import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { findSense } from "../../language/lexicon/same-sense.ts";
-import { shortFormKey } from "../../language/lexicon/short-form.ts";
+import { shortFormKey, singularOf, withoutDots } from "../../language/lexicon/short-form.ts";
 import { type FormRecord, type Model, readFormRecord } from "../../language/model/model.ts";
 import { ABSENT } from "../../language/text/int-table.ts";
 import { overlaps } from "../../language/text/span.ts";
@@ -25,7 +25,7 @@ export interface Answer {
 
 export const keyOf = ({ text, start, end }: Question): string => shortFormKey(text.slice(start, end));
 
-/** Puts questions to one model. Site rules are left out: they would hide what the model has learned. */
+/** Puts questions to one model. The gate gives it no site rules: they would hide what the model has learned. */
 export class Examiner {
   readonly annotator: Annotator;
   readonly #model: Model;
@@ -33,8 +33,8 @@ export class Examiner {
   readonly #forms = new Map<string, FormRecord | undefined>();
   readonly #answers = new Map<Question, Answer>();
 
-  constructor(model: Model, { locale, threshold }: AnnotatorSettings) {
-    this.annotator = createAnnotator(model, { locale, threshold });
+  constructor(model: Model, { locale, threshold }: AnnotatorSettings, rules?: readonly SiteRule[]) {
+    this.annotator = createAnnotator(model, { locale, threshold, rules });
     this.#model = model;
     this.#tokens = new Tokens(model.vocabulary);
   }
@@ -45,6 +45,17 @@ export class Examiner {
       this.#forms.set(key, index === ABSENT ? undefined : readFormRecord(this.#model, index));
     }
     return this.#forms.get(key);
+  }
+
+  /** The key of the form that a mention belongs to, which for a plural is its singular's. */
+  formKeyOf(written: string): string {
+    return shortFormKey(this.formOf(shortFormKey(written)) ? written : singularOf(written));
+  }
+
+  /** The model's own spelling of a form, if it has that form. Any other letters are a note's text. */
+  spellingOf(written: string): string | undefined {
+    const variants = this.formOf(this.formKeyOf(written))?.variants.map((variant) => variant.written);
+    return variants?.find((variant) => variant === withoutDots(singularOf(written))) ?? variants?.[0];
   }
 
   /** The model's own wording of a sense of a form, if it has that sense. */

@@ -5,6 +5,7 @@ import { readRecord, recordText } from "../../io/stores/records.ts";
 import type { TrainingReport } from "../../learning/training/site/fit.ts";
 import type { ModelChange } from "./changes.ts";
 import type { Check } from "./gate.ts";
+import type { Lesson } from "./lessons.ts";
 
 export type Verdict = "promoted" | "refused" | "waiting" | "unchanged";
 
@@ -19,6 +20,10 @@ export interface RunReport {
   candidateVersion?: string;
   checks: Check[];
   changes: ModelChange[];
+  /** Absent when no candidate was built, and in release 0.1.0's reports. */
+  lessons?: Lesson[];
+  /** The forms whose teaching was left out so that the rest could pass. */
+  setAside?: string[];
   /** The objects under the training prefix. */
   objects: number;
   /** The objects and lines of notes that could not be read. */

@@ -1,6 +1,7 @@
 // One run of retraining: harvest what is new, merge, check, promote, report. It keeps no state but what it stores,
 // so the last step of the state machine is this same run, which then finds little left to harvest.
 
+import { InputError } from "../../io/input-error.ts";
 import { type ObjectStore, WriteConflict } from "../../io/stores/object-store.ts";
 import { loadModel } from "../../language/model/load.ts";
 import type { Model } from "../../language/model/model.ts";
@@ -8,6 +9,7 @@ import { ModelRegistry } from "../../language/model/registry.ts";
 import { required } from "../stack/config.ts";
 import { followRegistry } from "../stack/live-model.ts";
 import type { Services } from "../stack/services.ts";
+import { followSite, type Site } from "../stack/site.ts";
 import { recordLearned } from "../stack/site-files.ts";
 import { describeError, type Metric } from "../stack/telemetry.ts";
 import { buildCandidate } from "./candidate.ts";
@@ -27,6 +29,13 @@ export interface FinishedRun extends RunReport {
 }
 
 export type RunResult = FinishedRun | { verdict: "sharded"; reason: string };
+
+interface RunOptions {
+  /** The number of state machine executions that have led here. */
+  round?: number;
+  /** Notes in which to count what changes, in place of a sample of the training notes. They teach nothing. */
+  watched?: readonly { text: string }[];
+}
 
 const MOST_ATTEMPTS = 3;
 /** The function does this many shards' work itself. */
@@ -57,7 +66,16 @@ async function readLive({ config, openStore, report }: Services, notes: ObjectSt
   return { store, registry, pointer, model, sources };
 }
 
-async function attempt(services: Services, round: number): Promise<RunResult> {
+/** Faulty rules are no reason not to train, and the functions that annotate raise their alarm. */
+async function readSite({ config, openStore }: Services): Promise<Site | undefined> {
+  const site = await followSite(config, () => {}, openStore);
+  return site().catch((error: unknown) => {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  });
+}
+
+async function attempt(services: Services, { round = 0, watched }: RunOptions): Promise<RunResult> {
   const { config } = services;
   const store = await services.notes();
   const base = await loadModel(config.baseModel);
@@ -91,6 +109,7 @@ async function attempt(services: Services, round: number): Promise<RunResult> {
     shortDigest(groundwork.basis, sources, liveVersion, live.pointer.held, promotion, config.annotator);
   const last = await readReport(live.store, (await listReports(live.store)).at(-1));
   let decision: Decision;
+  let refusal: Decision | undefined;
   if (faults.length > 0) {
     decision = without("refused", `A lexicon or a file of labels cannot be read: ${TRAINING_PROBLEMS} says why.`);
   } else if (last?.inputs === inputsWith(live.model.version)) {
@@ -99,24 +118,40 @@ async function attempt(services: Services, round: number): Promise<RunResult> {
     decision = without("unchanged", "There is nothing to learn from.");
   } else {
     const candidate = await buildCandidate(store, shards, groundwork, config.baseModel);
-    await recordSources(store, candidate.model.version, sources);
-    await recordLearned(live.store, candidate.model.version, groundwork.learned);
-    decision = await decide(live, candidate, groundwork, config);
+    const record = async (version: string): Promise<void> => {
+      await recordSources(store, version, sources);
+      await recordLearned(live.store, version, groundwork.learned);
+    };
+    const setting = { config, groundwork, record, site: await readSite(services), notes: watched ?? candidate.notes };
+    [decision, refusal] = (await decide(live, candidate, setting)).reverse();
   }
 
   const isCandidateLive = decision.verdict === "promoted" || decision.candidateVersion === live.model.version;
-  const withdrawn = isCandidateLive ? 0 : (live.sources ?? []).filter((source) => !objects.has(source)).length;
+  // Read again, since this run may have built the live version from what is there now.
+  const held = isCandidateLive || !live.sources?.length ? [] : await readSources(store, live.model.version);
+  const withdrawn = (held ?? []).filter((source) => !objects.has(source)).length;
   const warning = withdrawn > 0 ? " The live model still holds what it learned from deleted or replaced objects." : "";
-  const report: RunReport = {
-    time: new Date(services.clock.now()).toISOString(),
+  const now = services.clock.now();
+  const reportOf = (decided: Decision, time: number, inputs: string): RunReport => ({
+    time: new Date(time).toISOString(),
     currentVersion: live.model.version,
-    ...decision,
-    reason: decision.reason + warning + sayWithheld(decision.training?.withheld),
+    ...decided,
+    reason: decided.reason + warning + sayWithheld(decided.training?.withheld),
     objects: objects.size,
     skipped: headers.reduce((sum, { skipped }) => sum + skipped.count, 0),
     withdrawn,
-    inputs: inputsWith((isCandidateLive && decision.candidateVersion) || live.model.version),
-  };
+    inputs,
+  });
+  if (refusal) {
+    services.report(METRICS.refused, { version: refusal.candidateVersion });
+    // Reports are listed by time, and the run's own verdict must come last.
+    await saveReport(live.store, reportOf(refusal, now - 1, ""));
+  }
+  const report = reportOf(
+    decision,
+    now,
+    inputsWith((isCandidateLive && decision.candidateVersion) || live.model.version),
+  );
   const problems = [...faults, ...headers.flatMap(({ skipped }) => skipped.causes)].slice(0, MOST_PROBLEMS);
   await publishReport(services, live.store, report, problems);
   return { ...report, problems };
@@ -140,11 +175,10 @@ async function publishReport(
   await saveReport(models, report);
 }
 
-/** `round` is the number of state machine executions that have led here. */
-export async function retrain(services: Services, round = 0): Promise<RunResult> {
+export async function retrain(services: Services, options: RunOptions = {}): Promise<RunResult> {
   for (let attempts = 1; ; attempts++) {
     try {
-      return await attempt(services, round);
+      return await attempt(services, options);
     } catch (error) {
       // Another run, or a person, has changed what this one rested on.
       if (!(error instanceof WriteConflict) || attempts === MOST_ATTEMPTS) throw error;

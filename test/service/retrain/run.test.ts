@@ -141,9 +141,13 @@ describe("promotion", () => {
   it("says at every run that a refusal has left deleted notes in the live model", async () => {
     const site = retrainingSite();
     await site.retrain(TEACHING);
-    const refused = await site.retrain({ "notes/a.jsonl": null, "labelled/bad.jsonl": POISONED });
-    expect(refused).toMatchObject({ verdict: "refused", withdrawn: 1, reason: expect.stringContaining("deleted") });
-    expect(await site.retrain()).toMatchObject({ verdict: "unchanged", withdrawn: 1 });
+    const refused = await site.retrain({
+      "notes/a.jsonl": null,
+      "lexicon/ours.csv": null,
+      "labelled/bad.jsonl": POISONED,
+    });
+    expect(refused).toMatchObject({ verdict: "refused", withdrawn: 2, reason: expect.stringContaining("deleted") });
+    expect(await site.retrain()).toMatchObject({ verdict: "unchanged", withdrawn: 2 });
     expect(await site.retrain({ "labelled/bad.jsonl": null })).toMatchObject({ verdict: "promoted", withdrawn: 0 });
     expect(site.metrics.filter((metric) => metric === "WithdrawnDataLive")).toHaveLength(2);
   });

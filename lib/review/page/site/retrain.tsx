@@ -29,15 +29,40 @@ async function follow(run: "retrain" | "awaitRetraining"): Promise<void> {
   siteChanges.value++;
 }
 
-function Verdict({ time, verdict, reason, checks, changes, problems }: RetrainView): VNode {
+function Verdict({ time, verdict, reason, checks, changes, lessons = [], setAside, problems }: RetrainView): VNode {
   return (
     <section class="card verdict" data-verdict={verdict} aria-label="Result of retraining">
       <div class="row">
-        <h3>{TITLES[verdict]}</h3>
+        <h3>
+          {TITLES[verdict]}
+          {setAside && verdict !== "refused" && ", with some teaching set aside"}
+        </h3>
         <span class="soft close">{when(time)}</span>
       </div>
       <p>{reason}</p>
       <NotRead causes={problems} open />
+      {lessons.length > 0 && (
+        <>
+          <h4>What you taught</h4>
+          <Table
+            name="Lessons"
+            headings={["Short form", "Meaning", "From", "Mentions that read so", "Result"]}
+            rows={lessons.map(({ shortForm, sense, source, right, mentions, advice }) => [
+              shortForm,
+              sense,
+              source,
+              mentions > 0 ? `${count(right)} of ${count(mentions)}` : "none to try",
+              advice ? (
+                <span>
+                  <strong>Not learned.</strong> {advice}
+                </span>
+              ) : (
+                "Learned"
+              ),
+            ])}
+          />
+        </>
+      )}
       {changes.length > 0 && (
         <>
           <h4>The commonest changes in your notes</h4>
