@@ -85,6 +85,38 @@ it("warns of the resolved mentions that a decision would overturn, and saves onl
     .not.toContainEqual(expect.stringContaining("room air"));
 });
 
+it("takes a form for no abbreviation, until that is withdrawn", async () => {
+  const { button, go, preview, save, textOf } = await openWorklist({
+    notes: notesOf("Seen by JKWZ.", "JKWZ will call."),
+  });
+  expect(await preview("JKWZ", "Not an abbreviation")).toMatch(/2 mentions in 2 notes.*unknown → not marked/s);
+  await save();
+  await textOf(".side").toContain("No mention is in doubt");
+  await go("Decisions");
+  await textOf("table").toMatch(/JKWZ is not an abbreviation\s+2 mentions in 2 notes/);
+  await button(/^Withdraw/).click();
+  await textOf("main").toContain("0 decisions");
+  await go("Worklist");
+  await textOf("ol").toMatch(/JKWZ\s+2 unknown/);
+});
+
+it("adds a meaning that wins near its cue words, and leaves the usual one alone", async () => {
+  const [local, usual] = ["Sat at SOB with physio, feet dangling.", "Reports chest pain and SOB on exertion."];
+  const { data, button, go, paste, preview, save } = await openWorklist({ notes: notesOf(local, usual) });
+  const changes = await preview("SOB", "One more meaning", "side of bed", "sat, dangling, physio");
+  expect(changes).toMatch(/change 1 mention in 1 note.*→ side of bed resolved/s);
+  await save();
+  expect(readFileSync(join(data, "notes/training/lexicon/site-lexicon.csv"), "utf8")).toContain(
+    'SOB,side of bed,,"sat; dangling; physio"',
+  );
+  await go("Review");
+  await paste("Sat on SOB for five minutes, legs dangling.");
+  await button("SOB, side of bed, resolved").waitFor();
+  await button("New note").click();
+  await paste("Denies SOB, cough or wheeze.");
+  await button("SOB, shortness of breath, resolved").waitFor();
+});
+
 it("fits every screen on a phone", async () => {
   const { page, go, preview, save } = await openWorklist({
     notes: notesOf("Sent to the ZQXV today."),

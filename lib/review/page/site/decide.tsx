@@ -10,7 +10,9 @@ import { counted, reachInWords } from "../wording.ts";
 
 const CHOICES: [Decision["action"], string][] = [
   ["pin", "Always this meaning"],
+  ["add", "One more meaning"],
   ["forbid", "Never this meaning"],
+  ["not-an-abbreviation", "Not an abbreviation"],
 ];
 
 function Reading({ reading }: { reading: Change["from"] }): VNode {
