@@ -158,9 +158,11 @@ describe("the review page's records", () => {
     const { call } = await serve({ data });
     const audit = await call("audit");
     expect(audit).toMatchObject({ model: PROMOTED, population: 4, size: 4, labelled: 3, item: { text: "GERD" } });
-    expect(audit).toMatchObject({ all: { right: 1, of: 2 }, resolved: { right: 1, of: 2 } });
+    expect(audit.scored).toBe(2);
     const choice = { sense: audit.item.senses[0].expansion };
-    expect(await call("label", { audit: audit.id, index: 3, choice })).toMatchObject({ all: { right: 2, of: 3 } });
+    expect(await call("label", { audit: audit.id, index: 3, choice })).toMatchObject({
+      score: { all: { right: 2, of: 3 }, resolved: { right: 2, of: 3 } },
+    });
   });
 });
 
