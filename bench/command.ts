@@ -6,7 +6,7 @@ import { Agent, request } from "node:http";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type Corpus, LONG, MEGABYTE, megabytesOf, SHORT, TENFOLD, USUAL } from "./corpus.ts";
-import { asJsonLines, asNdjson, noteJson } from "./inputs.ts";
+import { asNdjson, asNoteLines, noteJson } from "./inputs.ts";
 import { BIN, compareStarts, peakMegabytes, runNode, SCRATCH, scratchFile } from "./processes.ts";
 import { type Contender, compare, millisecondsOf, printTable } from "./timing.ts";
 
@@ -30,10 +30,9 @@ export function start(corpus: Corpus): Promise<void> {
 }
 
 export function command(corpus: Corpus): Promise<void> {
-  const asLines = (texts: string[]): Buffer => asJsonLines(texts.map((text, id) => ({ id, text })));
   return compare("The command, whole process (the peer is warm and in process)", corpus, [LONG, USUAL, TENFOLD], {
-    "annotate --jsonl, one thread": longhand(["annotate", "--jsonl", "--threads", "1"], asLines),
-    [`annotate --jsonl, ${ALL_CORES}`]: longhand(["annotate", "--jsonl"], asLines),
+    "annotate --jsonl, one thread": longhand(["annotate", "--jsonl", "--threads", "1"], asNoteLines),
+    [`annotate --jsonl, ${ALL_CORES}`]: longhand(["annotate", "--jsonl"], asNoteLines),
     "enrich, one thread": longhand(["enrich", "--threads", "1"], asNdjson),
     [`enrich, ${ALL_CORES}`]: longhand(["enrich"], asNdjson),
   });

@@ -72,6 +72,10 @@ export function asBundle(texts: readonly string[]): Buffer {
   return Buffer.from(`{"resourceType":"Bundle","type":"collection","entry":[${entries.join(",")}]}`);
 }
 
+export function asNoteLines(texts: readonly string[]): Buffer {
+  return asJsonLines(texts.map((text, id) => ({ id: `note-${id}`, text })));
+}
+
 export function asJsonLines(values: readonly object[]): Buffer {
   return Buffer.from(values.map((value) => `${JSON.stringify(value)}\n`).join(""));
 }

@@ -45,7 +45,7 @@ export async function library(corpus: Corpus): Promise<void> {
 
 export async function corpora(mixed: Corpus, each: Corpus[]): Promise<void> {
   const workloads = each.map((corpus): Workload => ({ name: corpus.name, deal: () => USUAL.deal(corpus) }));
-  await compare(`The library on each corpus, ${USUAL.name}`, mixed, workloads, await mainUses());
+  await compare(`The library on each corpus, ${USUAL.name}`, mixed, workloads, await mainUses(), "annotate");
 }
 
 export async function formats(corpus: Corpus): Promise<void> {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -28,14 +28,49 @@ export function runNode(args: string[], variables: object = {}): Promise<void> {
   return run(process.execPath, args, variables);
 }
 
-export async function peakMegabytes(args: string[], variables: object = {}): Promise<number> {
-  const reporter = scratchFile(
-    "peak.cjs",
-    `process.on("exit", () => require("node:fs").writeFileSync(__dirname + "/peak", "" + process.resourceUsage().maxRSS));`,
-  );
+/** What a process used. Times are in milliseconds, and `cpu` counts every thread. */
+export interface Usage {
+  wall: number;
+  cpu: number;
+  mainCpu: number;
+  /** Megabytes of memory. */
+  peak: number;
+}
+
+const REPORTER = `if (require("node:worker_threads").isMainThread) process.on("exit", () => {
+  const [cpu, mainCpu] = [process.cpuUsage(), process.threadCpuUsage()].map(({ user, system }) => (user + system) / 1000);
+  const peak = process.resourceUsage().maxRSS / 1024;
+  require("node:fs").writeFileSync(__dirname + "/usage.json", JSON.stringify({ cpu, mainCpu, peak }));
+});`;
+
+/** Pinning to one core also keeps the engine's compiler and garbage collector from using a second. */
+const PINNED = ["taskset", "-c", "0"];
+export const CAN_PIN = spawnSync(PINNED[0], [...PINNED.slice(1), "true"]).status === 0;
+
+async function usageOf(args: string[], variables: object, onOneCore = false): Promise<Usage> {
+  const node = [...(onOneCore ? PINNED : []), process.execPath, "-r", scratchFile("reporter.cjs", REPORTER)];
   // Through a shell, because a child's peak memory starts at its parent's.
-  await run("/bin/sh", ["-c", '"$@"; exit', "sh", process.execPath, "-r", reporter, ...args], variables);
-  return Math.round(Number(readFileSync(join(SCRATCH, "peak"))) / 1024);
+  const wall = await millisecondsOf(() => run("/bin/sh", ["-c", '"$@"; exit', "sh", ...node, ...args], variables));
+  return { wall, ...JSON.parse(readFileSync(join(SCRATCH, "usage.json"), "utf8")) };
+}
+
+export async function peakMegabytes(args: string[], variables: object = {}): Promise<number> {
+  return Math.round((await usageOf(args, variables)).peak);
+}
+
+/** Runs Node with each list of arguments in turn, for about so long, and returns the medians of each. */
+export async function usagesInTurn(
+  commands: string[][],
+  { milliseconds, onOneCore }: { milliseconds: number; onOneCore?: boolean },
+): Promise<Usage[]> {
+  const runs: Usage[][] = commands.map(() => []);
+  for (const start = performance.now(); performance.now() - start < milliseconds; ) {
+    for (const [index, args] of commands.entries()) runs[index].push(await usageOf(args, {}, onOneCore));
+  }
+  return runs.map((usages) => {
+    const of = (name: keyof Usage): number => median(usages.map((usage) => usage[name]));
+    return { wall: of("wall"), cpu: of("cpu"), mainCpu: of("mainCpu"), peak: of("peak") };
+  });
 }
 
 export type Start = [name: string, args: string[], variables?: object];

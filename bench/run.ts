@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { Command, Option } from "commander";
 import { reportError } from "../lib/cli/terminal/exit.ts";
 import { counted, print } from "../lib/cli/terminal/output.ts";
+import { processes, threads } from "./batches.ts";
 import { command, largeFile, serve, start } from "./command.ts";
 import { type Corpus, MEGABYTE, megabytesOf, mixCorpora, readCorpus, sampleCorpus } from "./corpus.ts";
 import { cold, warm } from "./handler.ts";
@@ -11,7 +12,20 @@ import { corpora, formats, library } from "./library.ts";
 
 type Part = (mixed: Corpus, each: Corpus[]) => Promise<void>;
 
-const USUAL_PARTS = { start, cold, corpora, library, formats, command, warm, serve, training, evaluation };
+const USUAL_PARTS = {
+  start,
+  cold,
+  corpora,
+  processes,
+  threads,
+  library,
+  formats,
+  command,
+  warm,
+  serve,
+  training,
+  evaluation,
+};
 const PARTS: Record<string, Part> = { ...USUAL_PARTS, "2gb": largeFile };
 
 // The caller's settings could name a real bucket, or slow every start and so flatter each ratio.

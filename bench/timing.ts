@@ -34,8 +34,9 @@ export function printTable(title: string, rows: string[][]): Promise<void> {
 interface Round {
   megabytes: number;
   notes: number;
-  /** For each contender. */
+  /** For each contender: the wall time, and the CPU time of this process. */
   milliseconds: number[];
+  cpu: number[];
 }
 
 /** All contenders get the same notes in a round, and they take turns to go first. */
@@ -49,15 +50,19 @@ async function runRounds(
   for (const start = performance.now(); rounds.length < least || performance.now() - start < duration; ) {
     const texts = deal();
     const milliseconds: number[] = [];
+    const cpu: number[] = [];
     for (let turn = 0; turn < contenders.length; turn++) {
       const index = (turn + rounds.length) % contenders.length;
       const work = contenders[index](texts);
       // So that none pays for another's garbage. A full collection is too slow for every round.
       if (texts.length > USUAL_BATCH) globalThis.gc?.();
       else globalThis.gc?.({ type: "minor" });
+      const before = process.cpuUsage();
       milliseconds[index] = await millisecondsOf(work);
+      const { user, system } = process.cpuUsage(before);
+      cpu[index] = (user + system) / 1000;
     }
-    rounds.push({ megabytes: megabytesOf(texts), notes: texts.length, milliseconds });
+    rounds.push({ megabytes: megabytesOf(texts), notes: texts.length, milliseconds, cpu });
   }
   return rounds;
 }
@@ -72,19 +77,29 @@ function cellOf(rounds: Round[], index: number, workload: Workload): string {
   return workload === SHORT ? `${cell} ${each.toFixed(0).padStart(4)} µs` : cell;
 }
 
-/** Prints each contender's speed on each workload, in megabytes of note text, and its ratio to the peer's. */
+/**
+ * Prints each contender's speed on each workload, in megabytes of note text, and its ratio to the peer's. With a `base`,
+ * which the later contenders build on, it also prints what each adds to that one's CPU time, in units of the peer's.
+ */
 export async function compare(
   title: string,
   corpus: Corpus,
   workloads: readonly Workload[],
   contenders: Record<string, Contender>,
+  base?: string,
 ): Promise<void> {
   const all = [tokenize, ...Object.values(contenders)];
-  const rows = [PEER, ...Object.keys(contenders)].map((name) => [name]);
+  const names = [PEER, ...Object.keys(contenders)];
+  const rows = names.map((name) => [name]);
+  const baseIndex = base ? names.indexOf(base) : names.length;
+  const additions = names.slice(baseIndex + 1).map((name) => [`${name}: added CPU time`]);
   await runRounds(all, () => USUAL.deal(corpus), WARMING_MS, 1);
   for (const workload of workloads) {
     const rounds = await runRounds(all, () => workload.deal(corpus), MEASURING_MS, 2);
     for (const [index, row] of rows.entries()) row.push(cellOf(rounds, index, workload));
+    for (const [index, row] of additions.entries()) {
+      row.push(median(rounds.map(({ cpu }) => (cpu[baseIndex + 1 + index] - cpu[baseIndex]) / cpu[0])).toFixed(2));
+    }
   }
-  await printTable(title, [["", ...workloads.map(({ name }) => name)], ...rows]);
+  await printTable(title, [["", ...workloads.map(({ name }) => name)], ...rows, ...additions]);
 }

@@ -1,0 +1,11 @@
+// What `longhand annotate --jsonl` is compared with: a command that reads the same lines and only tokenizes them.
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+import winkModel from "wink-eng-lite-web-model";
+import winkNlp from "wink-nlp";
+
+const nlp = winkNlp(winkModel, []);
+createInterface({ input: createReadStream(process.argv[2]) }).on("line", (line) => {
+  const { id, text } = JSON.parse(line);
+  process.stdout.write(`${JSON.stringify({ id, tokens: nlp.readDoc(text).tokens().length() })}\n`);
+});
