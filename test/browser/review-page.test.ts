@@ -4,7 +4,7 @@ import { expansionsOf, ON_ROOM_AIR, textNote } from "../support/server-notes.ts"
 import { openPage } from "./browser.ts";
 
 it("keeps a corrected sense through retraining, in every view", async () => {
-  const { page, button, paste, go, saved, data } = await openPage();
+  const { page, button, paste, go, saved, data, textOf } = await openPage();
   const note = `${ON_ROOM_AIR}\nThe RA went through the study's consent form.`;
   await paste(note);
   const starter = await page.locator("#model").textContent();
@@ -21,6 +21,8 @@ it("keeps a corrected sense through retraining, in every view", async () => {
   await go("Retrain");
   await button("Retrain now").click();
   await page.getByText("1 correction holds for its own note only").waitFor({ timeout: 90_000 });
+  await textOf(".verdict h3").toContain("some teaching was not learned");
+  await textOf("[aria-label=Lessons]").toMatch(/RA.*corrections\s+0 of 1\s+Not learned.*add the sense to the lexicon/s);
   await new FolderStore(data).put("notes/training/lexicon/ours.csv", "abbreviation,expansion\nRA,research assistant\n");
   await button("Retrain now").click();
   await page.getByRole("heading", { name: "The new model is live" }).waitFor({ timeout: 90_000 });

@@ -48,6 +48,7 @@ table { width: 100%; border-collapse: collapse; font-size: .925rem; }
 th, td { padding: .35rem .75rem .35rem 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 th { color: var(--soft); font-weight: 600; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
+@media (width < 30rem) { table { font-size: .8rem; } th, td { padding-right: .4rem; } }
 `;
 
 /** The whole file. `styles` are added to the shared ones. */

@@ -47,7 +47,8 @@ const ADVICE = {
     "It made the form read worse elsewhere, so it was set aside. Withdraw it if it is wrong; if it is right, add the sense to the lexicon with its cues.",
   refused: "The candidate was refused. Mend what the verdict names, and retrain.",
   weak: "The evidence is too weak. Label it for more patients, or add the sense to the lexicon with its cues. Pin it if the form means nothing else.",
-  unused: "No mention in your notes reads so. Give the row cues, or label a few of its mentions.",
+  unused:
+    "No mention in your notes reads so. If one should, give the row the words near it as cues, or label a few such mentions.",
 };
 
 function judged(lesson: Omit<Lesson, "advice">, { rules, setAside, isRefused }: Outcome): Lesson {

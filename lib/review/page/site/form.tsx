@@ -12,7 +12,7 @@ function Group({ expansion, cui, mentions, doubts, examples }: SenseGroup): VNod
   return (
     <section class="group">
       <h4>
-        <strong>{expansion ?? "No sense known"}</strong> {cui && <code>{cui}</code>} {counted(mentions, "mention")}
+        <strong>{expansion ?? "No sense known"}</strong> {cui && <code>{cui}</code>} · {counted(mentions, "mention")}
         {expansion && doubts > 0 && `, ${count(doubts)} uncertain`}
         {mentions > examples.length && ` · a sample of ${examples.length}`}
       </h4>

@@ -30,12 +30,16 @@ async function follow(run: "retrain" | "awaitRetraining"): Promise<void> {
 }
 
 function Verdict({ time, verdict, reason, checks, changes, lessons = [], setAside, problems }: RetrainView): VNode {
+  const shortfall = setAside
+    ? ", with some teaching set aside"
+    : lessons.some(({ advice }) => advice) && ", and some teaching was not learned";
+  const caveat = verdict !== "refused" && shortfall;
   return (
-    <section class="card verdict" data-verdict={verdict} aria-label="Result of retraining">
+    <section class="card verdict" data-verdict={caveat ? "partly" : verdict} aria-label="Result of retraining">
       <div class="row">
         <h3>
           {TITLES[verdict]}
-          {setAside && verdict !== "refused" && ", with some teaching set aside"}
+          {caveat}
         </h3>
         <span class="soft close">{when(time)}</span>
       </div>
