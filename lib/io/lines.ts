@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { asBuffer, type ByteSource, openBytes, tooLargeError } from "./bytes.ts";
 import { nameOf } from "./files.ts";
 import { parseJson } from "./json.ts";
@@ -54,13 +55,48 @@ export function* splitLines(bytes: Buffer): Generator<Buffer> {
   }
 }
 
-/** The same, with where each stands in the file. */
-export function* numberedLines(
-  { bytes, firstLine }: LineBlock,
-  name: string,
-): Generator<[line: Buffer, place: string, number: number]> {
-  let number = firstLine;
-  for (const line of splitLines(asBuffer(bytes))) yield [line, placeOfLine(name, number), number++];
+/** One line of a block. */
+export class BlockLine {
+  readonly number: number;
+  /** For messages: "notes.jsonl, line 3". */
+  readonly place: string;
+  readonly #block: Buffer;
+  readonly #start: number;
+  readonly #end: number;
+  readonly #isSound: boolean;
+
+  constructor(block: Buffer, start: number, end: number, isSound: boolean, name: string, number: number) {
+    this.number = number;
+    this.place = placeOfLine(name, number);
+    this.#block = block;
+    this.#start = start;
+    this.#end = end;
+    this.#isSound = isSound;
+  }
+
+  /** With its line end. */
+  bytes(): Buffer {
+    return this.#block.subarray(this.#start, this.#end);
+  }
+
+  /** With its line end. A line that is not UTF-8 is an error. */
+  text(): string {
+    return this.#isSound ? this.#block.toString("utf8", this.#start, this.#end) : decodeUtf8(this.bytes(), this.place);
+  }
+
+  isBlank(): boolean {
+    return this.#block[this.#start] <= 0x20 && isBlank(this.bytes());
+  }
+}
+
+/** Checking the whole block for UTF-8 spares each of its lines the check. */
+export function* numberedLines({ bytes, firstLine }: LineBlock, name: string): Generator<BlockLine> {
+  const block = asBuffer(bytes);
+  const isSound = isUtf8(block) && !block.includes(0);
+  for (let start = 0, end = 0, number = firstLine; start < block.length; start = end) {
+    end = block.indexOf(LINE_FEED, start) + 1 || block.length;
+    yield new BlockLine(block, start, end, isSound, name, number++);
+  }
 }
 
 export function isBlank(bytes: Uint8Array): boolean {
@@ -70,10 +106,11 @@ export function isBlank(bytes: Uint8Array): boolean {
 /** The lines of a stream that are not blank. */
 export async function* linesOf(source: ByteSource, name: string): AsyncGenerator<Line> {
   for await (const block of lineBlocks(source, name)) {
-    for (const [line, place, number] of numberedLines(block, name)) {
-      if (isBlank(line)) continue;
-      const lineEnd = line.at(-1) !== LINE_FEED ? 0 : line.at(-2) === 0x0d ? 2 : 1;
-      yield { text: decodeUtf8(line.subarray(0, line.length - lineEnd), place), number, place };
+    for (const line of numberedLines(block, name)) {
+      if (line.isBlank()) continue;
+      const text = line.text();
+      const lineEnd = text.endsWith("\r\n") ? 2 : Number(text.endsWith("\n"));
+      yield { text: text.slice(0, text.length - lineEnd), number: line.number, place: line.place };
     }
   }
 }

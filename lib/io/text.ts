@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { Awaitable } from "./awaitable.ts";
 import { asBuffer, type ByteSource, collect, gunzipped, openBytes, peek } from "./bytes.ts";
 import { nameOf } from "./files.ts";
 import { InputError } from "./input-error.ts";
@@ -21,19 +22,21 @@ const utf8 = new TextDecoder();
 const charsets = once(() => import("iconv-lite"));
 
 /** Windows programs seldom name their code page. UTF-8 that is only damaged still has characters of several bytes. */
-function isWindowsText(bytes: Uint8Array): boolean {
-  return !isUtf8(bytes) && !/[\x80-\ufffc]/.test(utf8.decode(bytes));
+function isWindowsText(bytes: Uint8Array, asUtf8: string): boolean {
+  return asUtf8.includes("\ufffd") && !isUtf8(bytes) && !/[\x80-\ufffc]/.test(asUtf8);
 }
 
 /** Decodes bytes in a declared charset, without the byte order mark. Returns undefined for an unknown charset. */
-export async function decodeText(bytes: Uint8Array, charset = "utf-8"): Promise<string | undefined> {
+export function decodeText(bytes: Uint8Array, charset = "utf-8"): Awaitable<string | undefined> {
   const encoding = markedEncoding(bytes) ?? charset;
-  if (/^(?:utf-?8|(?:us-)?ascii)$/i.test(encoding)) {
-    return (isWindowsText(bytes) ? new TextDecoder("windows-1252") : utf8).decode(bytes);
+  if (encoding === "utf-8" || /^(?:utf-?8|(?:us-)?ascii)$/i.test(encoding)) {
+    const text = utf8.decode(bytes);
+    return isWindowsText(bytes, text) ? new TextDecoder("windows-1252").decode(bytes) : text;
   }
   // TextDecoder lacks code pages that notes come in, such as cp850 and cp932.
-  const { default: iconv } = await charsets();
-  return iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : undefined;
+  return charsets().then(({ default: iconv }) =>
+    iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : undefined,
+  );
 }
 
 /** Decodes UTF-8 that will be written out again, so a byte that would be lost is an error. */

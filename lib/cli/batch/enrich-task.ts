@@ -28,7 +28,8 @@ export async function enrichTask({
   table,
 }: EnrichJob): Promise<Task> {
   const options = { annotator: await annotatorFrom(recipe), allowRestricted, tags };
-  if (!report && !table) return (piece) => rewritePiece(piece, (resource) => planEnrichment(resource, options));
+  if (!report && !table)
+    return (piece) => rewritePiece(piece, (resource, _, isForJson) => planEnrichment(resource, options, isForJson));
   return async (piece) => {
     const findings = emptyFindings(options.annotator.modelVersion);
     let tables = "";

@@ -1,3 +1,4 @@
+import type { Awaitable } from "../../io/awaitable.ts";
 import { digestOf } from "../../io/digest.ts";
 import { decodeBase64 } from "../narrative/base64.ts";
 import type { MediaType, ReadOptions } from "../narrative/format.ts";
@@ -63,22 +64,29 @@ function mediaTypeOf(stated: MediaType | undefined, own: string | undefined): Me
   return isKnown ? { format: type.format, charset: type.charset ?? stated?.charset } : (stated ?? type);
 }
 
-export async function readAttachment(
+export function readAttachment(
   attachment: FhirObject,
   note: FhirNote,
   options: NarrativeOptions,
-): Promise<Narrative | NotRead> {
+): Awaitable<Narrative | NotRead> {
   const data = stringOf(attachment.data);
   const url = stringOf(attachment.url);
   const contentType = stringOf(attachment.contentType);
-  const stated = contentType === undefined ? undefined : parseMediaType(contentType);
-  if (data !== undefined) {
-    if (!stated?.format) return stated ? "unsupported-type" : "no-content-type";
-    const bytes = decodeBase64(data);
-    return bytes ? readNarrative(bytes, stated, options) : "bad-base64";
-  }
-  if (url === undefined) return "no-content";
+  if (data === undefined) return url === undefined ? "no-content" : readLinked(url, contentType, note, options);
+  if (contentType === undefined) return "no-content-type";
+  const stated = parseMediaType(contentType);
+  if (!stated.format) return "unsupported-type";
+  const bytes = decodeBase64(data);
+  return bytes ? readNarrative(bytes, stated, options) : "bad-base64";
+}
 
+async function readLinked(
+  url: string,
+  contentType: string | undefined,
+  note: FhirNote,
+  options: NarrativeOptions,
+): Promise<Narrative | NotRead> {
+  const stated = contentType === undefined ? undefined : parseMediaType(contentType);
   const binary = findBinary(url, note);
   let content: FetchedAttachment | NotRead;
   if (binary) {

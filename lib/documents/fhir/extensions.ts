@@ -44,35 +44,28 @@ export function isOwnExtension(extension: unknown): boolean {
   return url === ABBREVIATION_URL || url === ENRICHMENT_URL;
 }
 
+const UNWRITABLE = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+
 /** Neither a FHIR string nor XML may hold a control character. U+001E is Word's non-breaking hyphen. */
-function writable(text: string): string {
-  return text.replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, (bad) => (bad === "\x1e" ? "-" : " "));
+export function writable(text: string): string {
+  return /^[ -\ud7ff]*$/.test(text) ? text : text.replace(UNWRITABLE, (bad) => (bad === "\x1e" ? "-" : " "));
 }
 
-function senseParts({ expansion, cui, confidence }: Reading, codes: readonly Code[] = []): Extension[] {
+export function senseParts({ expansion, cui }: Reading, codes: readonly Code[] = []): Extension[] {
   const parts: Extension[] = [{ url: "expansion", valueString: writable(expansion) }];
   if (cui) parts.push({ url: "concept", valueCoding: { system: UMLS_SYSTEM, code: cui } });
   for (const code of codes) parts.push({ url: "code", valueCoding: { ...code } });
-  parts.push({ url: "confidence", valueDecimal: confidence });
   return parts;
 }
 
-/** Everything but the path and spans. An uncertain mention asserts no sense, for readers who ignore confidence. */
-function meaningParts(mention: Abbreviation & Reading): Extension[] {
-  const parts: Extension[] = [
-    { url: "text", valueString: writable(mention.text) },
-    { url: "status", valueCode: mention.status },
-  ];
-  if (mention.status === "resolved") parts.push(...senseParts(mention, mention.codes));
-  else {
-    parts.push({ url: "confidence", valueDecimal: mention.confidence });
-    const plausible = mention.alternatives?.filter(({ confidence }) => confidence >= LEAST_CANDIDATE_CONFIDENCE) ?? [];
-    for (const reading of [mention, ...plausible].slice(0, MOST_CANDIDATES)) {
-      parts.push({ url: "candidate", extension: senseParts(reading) });
-    }
+const confidencePart = ({ confidence }: Reading): Extension => ({ url: "confidence", valueDecimal: confidence });
+
+export function candidatesOf(mention: Abbreviation & Reading): Reading[] {
+  const candidates: Reading[] = [mention];
+  for (const reading of mention.alternatives ?? []) {
+    if (reading.confidence >= LEAST_CANDIDATE_CONFIDENCE && candidates.push(reading) === MOST_CANDIDATES) break;
   }
-  if (mention.errorProne) parts.push({ url: "errorProne", valueBoolean: true });
-  return parts;
+  return candidates;
 }
 
 export function storedSpan({ start, end }: Span, codePointsBefore: (units: number) => number): StoredSpan {
@@ -88,30 +81,71 @@ function spanPart(url: string, { offset, length }: StoredSpan): Extension {
   return { url, extension };
 }
 
-/** One extension for each written form, status and sense, in order of first mention. Corrections have their own. */
-export function abbreviationExtensions(path: string, text: string, mentions: Abbreviation[]): Extension[] {
-  const groups = new Map<string, { weakest: Abbreviation; spans: Extension[] }>();
+/** The mentions of one narrative that share an extension. */
+export class MentionGroup {
+  readonly path: string;
+  /** The least confident, which speaks for all. */
+  weakest: Abbreviation & Reading;
+  readonly spans: StoredSpan[];
+
+  constructor(path: string, first: Abbreviation & Reading, span: StoredSpan) {
+    this.path = path;
+    this.weakest = first;
+    this.spans = [span];
+  }
+}
+
+const isAlike = (a: Abbreviation, b: Abbreviation): boolean =>
+  a.expansion === b.expansion &&
+  a.status === b.status &&
+  a.cui === b.cui &&
+  (a.confidence === 1) === (b.confidence === 1);
+
+const keyOf = ({ text, status, expansion, cui, confidence }: Abbreviation): string =>
+  `${text}\0${status}\0${expansion}\0${cui}\0${confidence === 1}`;
+
+/** One group for each written form, status and sense, in order of first mention. Corrections have their own. */
+export function groupMentions(path: string, text: string, mentions: Abbreviation[]): MentionGroup[] {
+  const groups: MentionGroup[] = [];
+  // A form nearly always reads as it first did, and then its text is key enough.
+  const byKey = new Map<string, MentionGroup>();
   const codePointsBefore = codePointCounter(text);
-  for (const mention of mentions) {
+  for (const mention of mentions as (Abbreviation & Reading)[]) {
     // An unknown token may be a name.
     if (mention.status === "unknown" || !mention.expansion) continue;
-    const span = spanPart("span", storedSpan(mention, codePointsBefore));
-    const key = `${mention.text}\0${mention.status}\0${mention.expansion}\0${mention.cui}\0${mention.confidence === 1}`;
-    const group = groups.get(key);
-    if (!group) groups.set(key, { weakest: mention, spans: [span] });
-    else {
+    const span = storedSpan(mention, codePointsBefore);
+    const first = byKey.get(mention.text);
+    const key = !first || isAlike(first.weakest, mention) ? mention.text : keyOf(mention);
+    const group = key === mention.text ? first : byKey.get(key);
+    if (group) {
       group.spans.push(span);
       if (mention.confidence < group.weakest.confidence) group.weakest = mention;
+    } else {
+      const opened = new MentionGroup(path, mention, span);
+      groups.push(opened);
+      byKey.set(key, opened);
     }
   }
-  const extensions: Extension[] = [];
-  for (const { weakest, spans } of groups.values()) {
-    const parts = meaningParts(weakest as Abbreviation & Reading);
-    parts.push({ url: "path", valueString: path });
-    for (const span of spans) parts.push(span);
-    extensions.push({ url: ABBREVIATION_URL, extension: parts });
+  return groups;
+}
+
+/** An uncertain mention asserts no sense, for readers who ignore confidence. */
+export function abbreviationExtension({ path, weakest, spans }: MentionGroup): Extension {
+  const parts: Extension[] = [
+    { url: "text", valueString: writable(weakest.text) },
+    { url: "status", valueCode: weakest.status },
+  ];
+  if (weakest.status === "resolved") parts.push(...senseParts(weakest, weakest.codes), confidencePart(weakest));
+  else {
+    parts.push(confidencePart(weakest));
+    for (const reading of candidatesOf(weakest)) {
+      parts.push({ url: "candidate", extension: [...senseParts(reading), confidencePart(reading)] });
+    }
   }
-  return extensions;
+  if (weakest.errorProne) parts.push({ url: "errorProne", valueBoolean: true });
+  parts.push({ url: "path", valueString: path });
+  for (const span of spans) parts.push(spanPart("span", span));
+  return { url: ABBREVIATION_URL, extension: parts };
 }
 
 /** `concepts` is the digest of the note's concept tags. */

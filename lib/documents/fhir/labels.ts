@@ -8,11 +8,12 @@ const LABEL_SYSTEMS = /^$|confidentiality|actcode|sensitivity|privacy|2\.16\.840
 const LABEL_EXTENSIONS = /(?:inline-sec-label|confidentiality)$/i;
 
 export function restricts({ system, code }: FhirObject): boolean {
-  return isRestrictingCode(stringOf(code)) && LABEL_SYSTEMS.test(stringOf(system) ?? "");
+  return typeof code === "string" && isRestrictingCode(code) && LABEL_SYSTEMS.test(stringOf(system) ?? "");
 }
 
 function extensionLabels(element: unknown): FhirObject[] {
   const { extension, modifierExtension } = objectOf(element);
+  if (extension === undefined && modifierExtension === undefined) return [];
   return [...listOf(extension), ...listOf(modifierExtension)]
     .filter(({ url }) => LABEL_EXTENSIONS.test(stringOf(url) ?? ""))
     .flatMap(({ valueCode, valueCoding, valueCodeableConcept }) => [

@@ -23,7 +23,9 @@ export interface FhirNote {
   bundles: EnclosingBundle[];
   /** The resource that this one is `contained` in. */
   container?: FhirNote;
-  /** Worked out when first needed: its contained Binaries by id, and whether it is restricted. */
+  /** Worked out when first needed: its narratives, its contained Binaries by id, and what holds for the whole of it. */
+  elements?: NarrativeElement[];
+  isForeign?: boolean;
   contained?: Map<unknown, HeldBinary>;
   isRestricted?: boolean;
 }
@@ -144,6 +146,11 @@ export function narrativeElements(note: FhirObject): NarrativeElement[] {
   if (!("conclusion" in note)) return forms;
   const isRestricted = hasRestrictingInlineLabel(note._conclusion);
   return [{ kind: "string", path: "DiagnosticReport.conclusion", value: note.conclusion, isRestricted }, ...forms];
+}
+
+export function elementsOf(note: FhirNote): NarrativeElement[] {
+  note.elements ??= narrativeElements(note.resource);
+  return note.elements;
 }
 
 /** `Type/id`, if the note has an id, or `Type/id#id` for a contained one. */

@@ -1,7 +1,6 @@
 import type { Resource } from "@medplum/fhirtypes";
 import { InputError } from "../../io/input-error.ts";
 import { isBlank, numberedLines } from "../../io/lines.ts";
-import { decodeUtf8 } from "../../io/text.ts";
 import { TOO_LONG, utf8Parts } from "../../io/utf8-parts.ts";
 import { addCounts, type Counts, emptyCounts, type Problem, problemOf } from "./counts.ts";
 import type { Patch } from "./patch.ts";
@@ -16,8 +15,8 @@ export interface Plan {
   problems: Problem[];
 }
 
-/** `place` names the file, or the line, that the resource came from. */
-export type Planner = (resource: Resource, place: string) => Plan | Promise<Plan>;
+/** `place` names the file, or the line, that the resource came from. `isCompact` says that it is JSON on one line. */
+export type Planner = (resource: Resource, place: string, isCompact: boolean) => Plan | Promise<Plan>;
 
 export interface Rewritten {
   bytes: Uint8Array;
@@ -32,7 +31,7 @@ async function rewriteResource(
   result: Rewritten,
 ): Promise<Buffer[]> {
   try {
-    const { patch, counts, problems } = await planner(source.resource, place);
+    const { patch, counts, problems } = await planner(source.resource, place, source.isCompact);
     const parts = utf8Parts((emit) => source.write(patch, emit));
     addCounts(result.counts, counts);
     for (const { severity, message } of problems) result.problems.push({ severity, message: `${place}: ${message}` });
@@ -58,14 +57,14 @@ export async function rewritePiece(piece: Piece, planner: Planner): Promise<Rewr
       output.push(await rewriteResource(source, piece.name, planner, result));
   } else if (isBlank(piece.bytes)) return result;
   else {
-    for (const [line, place] of numberedLines({ ...piece, firstLine: piece.firstLine }, piece.name)) {
+    for (const line of numberedLines({ ...piece, firstLine: piece.firstLine }, piece.name)) {
       try {
-        if (isBlank(line)) output.push([line]);
+        if (line.isBlank()) output.push([line.bytes()]);
         else
-          output.push(await rewriteResource(parseJsonResource(decodeUtf8(line, place), place), place, planner, result));
+          output.push(await rewriteResource(parseJsonResource(line.text(), line.place), line.place, planner, result));
       } catch (error) {
         result.problems.push(problemOf(error));
-        output.push([line]);
+        output.push([line.bytes()]);
       }
     }
   }

@@ -43,6 +43,7 @@ function labelsOf({ resource, container, bundles }: FhirNote): FhirObject[] {
 
 function isCovered({ resource, container, fullUrl, bundles }: FhirNote): boolean {
   if (container) return isRestricted(container) || restrictedEntriesOf(container.resource).includes(`#${resource.id}`);
+  if (bundles.length === 0) return false;
   const names = [`${resource.resourceType}/${resource.id}`, targetOf(fullUrl ?? "")];
   return bundles
     .map(coverOf)

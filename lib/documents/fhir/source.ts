@@ -9,6 +9,8 @@ import { spliceJson } from "./splice-json.ts";
 /** A resource with the text that it came from. */
 export interface ResourceSource {
   format: "json" | "xml";
+  /** It is JSON that is not laid out in lines. */
+  isCompact: boolean;
   /** For reading. Printing it would lose a decimal's digits and, for XML, much more: use `print`. */
   resource: Resource;
   /** The source text with a patch applied, and nothing else changed. */
@@ -21,6 +23,7 @@ function sourceOf(
   format: ResourceSource["format"],
   resource: Resource,
   write: ResourceSource["write"],
+  isCompact = false,
 ): ResourceSource {
   const print = (patch: Patch): string => {
     let text = "";
@@ -29,7 +32,7 @@ function sourceOf(
     });
     return text;
   };
-  return { format, resource, print, write };
+  return { format, isCompact, resource, print, write };
 }
 
 export function isResource(value: unknown): value is Resource {
@@ -45,9 +48,9 @@ export function assertResource(value: unknown, place: string): asserts value is 
 export function parseJsonResource(text: string, place: string): ResourceSource {
   const resource = parseJson(text, place);
   assertResource(resource, place);
-  return sourceOf("json", resource, (patch, emit) =>
-    isEmptyPatch(patch) ? emit(text) : spliceJson(text, patch, emit),
-  );
+  const write: ResourceSource["write"] = (patch, emit) =>
+    isEmptyPatch(patch) ? emit(text) : spliceJson(text, patch, emit);
+  return sourceOf("json", resource, write, text[1] === '"');
 }
 
 /** Parses one resource from FHIR JSON or XML. `place` names it in errors, which never quote it. */

@@ -1,11 +1,12 @@
-import { childSpans, type JsonSpan, skipSpace } from "../../io/json-spans.ts";
+import { childSpans, skipSpace } from "../../io/json-spans.ts";
+import { compactJson } from "../../io/json-text.ts";
 import type { Emit } from "../../io/utf8-parts.ts";
 import type { Change, Patch } from "./patch.ts";
 
 /** Prints a value to stand after `lead`, the white space before its neighbours, so that it looks like them. */
 function printValue(value: unknown, lead: string, indent: string): string {
-  const lineStart = lead.lastIndexOf("\n");
-  if (lineStart < 0) return JSON.stringify(value);
+  const lineStart = lead === "" ? -1 : lead.lastIndexOf("\n");
+  if (lineStart < 0) return compactJson(value);
   const lineBreak = lead.slice(lineStart - Number(lead[lineStart - 1] === "\r"));
   // Given a string to find, `replaceAll` builds its result from two small strings for each line.
   return JSON.stringify(value, null, indent).replace(/\n/g, lineBreak);
@@ -24,34 +25,42 @@ function rewrite(
   const end = skipSpace(source, tailStart) + 1;
   const lead = spans.length > 0 ? source.slice(open + 1, skipSpace(source, open + 1)) : "";
   const patch = "within" in change ? change.within : {};
+  const keys = Object.keys(patch);
   const dropped = "drop" in change ? new Set(change.drop) : undefined;
-  // Of members that share a name, JSON.parse keeps the last.
-  const targets = new Map<string, JsonSpan>();
-  for (const span of spans) if (Object.hasOwn(patch, span.key)) targets.set(span.key, span);
+  // Of members that share a name, JSON.parse keeps the last. An index has no such twin, and a list may be long.
+  const isList = source[open] === "[";
+  const targets = keys.map((key) => (isList ? spans[Number(key)] : spans.findLast((span) => span.key === key)));
 
-  emit(source[open]);
+  // Children that stay as they are go out together, as the text from `copied` to `kept`.
+  let [copied, kept] = [open, open + 1];
   let comma = "";
+  for (let index = 0; index < spans.length; index++) {
+    const span = spans[index];
+    const own = isList || keys.includes(span.key) ? patch[span.key] : undefined;
+    if (dropped?.has(index) || (own && "set" in own && own.set === undefined)) continue;
+    if (span.start !== kept + comma.length) {
+      emit(source.slice(copied, kept) + comma);
+      copied = span.start;
+    }
+    if (own && (isList || targets.includes(span))) {
+      emit(source.slice(copied, span.valueStart));
+      if ("set" in own) emit(printValue(own.set, lead, indent));
+      else rewrite(source, span.valueStart, own, indent, emit);
+      copied = span.valueEnd;
+    }
+    kept = index + 1 < spans.length ? spans[index + 1].start - 1 : span.valueEnd;
+    comma = ",";
+  }
+  emit(source.slice(copied, kept));
   const add = (child: string): void => {
     emit(comma + child);
     comma = ",";
   };
-  for (let index = 0; index < spans.length; index++) {
-    const span = spans[index];
-    const spanEnd = index + 1 < spans.length ? spans[index + 1].start - 1 : span.valueEnd;
-    const own = targets.has(span.key) ? patch[span.key] : undefined;
-    if (dropped?.has(index) || (own && "set" in own && own.set === undefined)) continue;
-    if (!own || targets.get(span.key) !== span) add(source.slice(span.start, spanEnd));
-    else {
-      add(source.slice(span.start, span.valueStart));
-      if ("set" in own) emit(printValue(own.set, lead, indent));
-      else rewrite(source, span.valueStart, own, indent, emit);
-      emit(source.slice(span.valueEnd, spanEnd));
-    }
-  }
-  for (const [key, own] of Object.entries(patch)) {
-    if (targets.has(key) || !("set" in own) || own.set === undefined) continue;
+  keys.forEach((key, at) => {
+    const own = patch[key];
+    if (targets[at] || !("set" in own) || own.set === undefined) return;
     add(`${lead}"${key}":${lead === "" ? "" : " "}${printValue(own.set, lead, indent)}`);
-  }
+  });
   if ("append" in change) for (const item of change.append) add(lead + printValue(item, lead, indent));
   emit(source.slice(tailStart, end));
   return end;

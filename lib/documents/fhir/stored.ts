@@ -33,6 +33,7 @@ export function storedConcepts(note: FhirObject): string | undefined {
 }
 
 export function storedEntries(note: FhirObject): StoredEntry[] {
+  if (note.extension === undefined) return [];
   const extensions = Map.groupBy(partsOf(note, ABBREVIATION_URL), (extension) => stringAt(extension, "path"));
   return partsOf(partOf(note, ENRICHMENT_URL), "narrative").map((entry) => ({
     path: stringAt(entry, "path") ?? "",

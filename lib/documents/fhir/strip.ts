@@ -13,7 +13,9 @@ export interface StripResult<T> extends Plan {
 }
 
 export function indexesWhere(list: unknown, test: (item: unknown) => boolean): number[] {
-  return Array.isArray(list) ? list.flatMap((item, index) => (test(item) ? [index] : [])) : [];
+  const indexes: number[] = [];
+  if (Array.isArray(list)) for (let index = 0; index < list.length; index++) if (test(list[index])) indexes.push(index);
+  return indexes;
 }
 
 function stripNote(note: FhirObject): Patch {

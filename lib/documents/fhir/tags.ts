@@ -35,6 +35,7 @@ export function retag(note: FhirObject, concepts: readonly Concept[]): Change | 
   ];
   if (note.meta === undefined) return { set: { tag: wanted } };
   const { tag } = objectOf(note.meta);
+  if (tag === undefined) return { within: { tag: { set: wanted } } };
   const held = ownTagsOf(note);
   const [old, added] = [new Set(tagsMissingFrom(wanted, held)), tagsMissingFrom(held, wanted)];
   if (old.size + added.length === 0) return undefined;

@@ -1,4 +1,5 @@
 import { parse as parseContentType } from "content-type";
+import { remembering } from "../../io/remember.ts";
 
 export type Format = "plain" | "html" | "xhtml" | "xml" | "rtf" | "pdf" | "docx";
 
@@ -41,11 +42,13 @@ const VAGUE_TYPE =
 /** https://www.iana.org/assignments/media-types. What is none, such as `ASCII Text` or `plain/text`, says nothing either. */
 const MEDIA_TYPE = /^(?:application|audio|font|haptics|image|message|model|multipart|text|video)\/\S+$/;
 
-export function parseMediaType(contentType: string): MediaType {
+const MOST_TYPES = 16;
+
+export const parseMediaType: (contentType: string) => Readonly<MediaType> = remembering(MOST_TYPES, (contentType) => {
   const { type, parameters } = parseContentType(contentType);
   const format = FORMATS.get(type) ?? (VAGUE_TYPE.test(type) || !MEDIA_TYPE.test(type) ? "any" : undefined);
   return { format, charset: parameters.charset || undefined };
-}
+});
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these open gzip, zip and JPEG files, and NUL is in most others, though it may pad a line
 export const NOT_TEXT = /^(?:\x1f[‹\ufffd]|PK\x03\x04|ÿØÿ)|\0(?:[^\0\r\n]|\r[^\n])/;
@@ -61,7 +64,7 @@ const SIGNATURES: [RegExp, Format][] = [
 
 /** The format that content declares by how it opens. Plain text declares none. */
 export function signatureOf(opening: string): Format | undefined {
-  return SIGNATURES.find(([pattern]) => pattern.test(opening))?.[1];
+  return !/^\s*[{%<]|^PK/.test(opening) ? undefined : SIGNATURES.find(([pattern]) => pattern.test(opening))?.[1];
 }
 
 const PROLOGUE = /^\s*(?:<\?[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*/s;

@@ -1,16 +1,15 @@
 // Letter statistics alone take a drug list or dense shorthand for Italian. So a text counts as foreign only when
 // it has the small words or the letters of another language, hardly any of English, and the statistics agree.
+
+import type { Awaitable } from "../../io/awaitable.ts";
 import { once } from "../../io/once.ts";
+import { ABSENT, extendHash, HASH_SEED, hashText, lookUp, packTable } from "../../language/text/int-table.ts";
 
 /** Words, and shorthand, that no other language uses. Model-written, as is the next lists. */
-const ENGLISH = new RegExp(
-  `\\b(?:${`the and with without of for from this that she his were have been not but after when which who today daily left
-  right pain denies reports states history given takes please call your you old year years days weeks pt hx c/o h/o s/p
-  f/u`
-    .split(/\s+/)
-    .join("|")})(?![\\w\\xc0-\\u024f])`,
-  "gi",
-);
+const ENGLISH =
+  `the and with without of for from this that she his were have been not but after when which who today daily
+  left right pain denies reports states history given takes please call your you old year years days weeks pt hx c/o h/o
+  s/p f/u`.split(/\s+/);
 
 /** The small words of other languages that no English note uses. */
 const FOREIGN = new Set(
@@ -37,8 +36,15 @@ const MAYBE_FOREIGN = new Set(
 );
 const MAYBE_WEIGHT = 0.34;
 
-/** A quick test that spares terse English the rest. */
-const ANY_SIGN = new RegExp(`[\\xc0-\\u1fff\\u3000-\\ud7ff]|\\b(?:${[...FOREIGN].join("|")}|[ld](?=['’]))\\b`, "i");
+/** By its hash, an English word's place in its list. A foreign word has the place after the last. */
+const SMALL_WORDS = packTable(
+  new Map([...ENGLISH, ...FOREIGN].map((word, place) => [hashText(word), Math.min(place, ENGLISH.length)])),
+);
+/** The characters of `\w`, in lower case. The others are 0. */
+const FOLDED = Uint8Array.from({ length: 0x80 }, (_, code) =>
+  /\w/.test(String.fromCharCode(code)) ? String.fromCharCode(code).toLowerCase().charCodeAt(0) : 0,
+);
+const SLASH = 0x2f;
 
 /** Each small word, also the `l'` and `d'` of French and Italian, and each character of a script without spaces. */
 const WORD =
@@ -62,15 +68,38 @@ const ENGLISH_WEIGHT = 4;
 
 const statistics = once(() => import("franc-min"));
 
-/** How many different English words a text has, up to `most`. */
-export function countEnglishWords(text: string, most: number): number {
-  const found = new Set<string>();
-  ENGLISH.lastIndex = 0;
-  for (let match = ENGLISH.exec(text); match && found.add(match[0].toLowerCase()).size < most; ) {
-    match = ENGLISH.exec(text);
-  }
-  return found.size;
+interface Signs {
+  /** How many different English words there are. */
+  english: number;
+  /** Whether there is a letter, a small word or an `l'` of another language. Terse English has none. */
+  isAnyForeign: boolean;
 }
+
+/** Reads until it has met `most` English words. Every note comes through here, and a pattern took four times as long. */
+function signsIn(text: string, most: number): Signs {
+  const found: number[] = [];
+  let isAnyForeign = false;
+  for (let at = 0, start = 0, hash = HASH_SEED; at <= text.length && found.length < most; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    if (code < 0x80 && FOLDED[code] !== 0) {
+      hash = extendHash(hash, FOLDED[code]);
+      continue;
+    }
+    if (code >= 0xc0) isAnyForeign ||= code <= 0x1fff || (code >= 0x3000 && code <= 0xd7ff);
+    if (at === start + 1 && (code === SLASH || code === 0x27 || code === 0x2019)) {
+      if (code !== SLASH) isAnyForeign ||= /[ld]/i.test(text[start]);
+      else if (/^\w(?!\w)/.test(text.slice(at + 1, at + 3))) hash = hashText(text.slice(start, at + 2).toLowerCase());
+    }
+    const place = at > start ? lookUp(SMALL_WORDS, hash) : ABSENT;
+    if (place === ENGLISH.length) isAnyForeign = true;
+    else if (place !== ABSENT && (code < 0xc0 || code > 0x24f) && !found.includes(place)) found.push(place);
+    start = at + 1;
+    hash = HASH_SEED;
+  }
+  return { english: found.length, isAnyForeign };
+}
+
+export const hasEnglishWord = (text: string): boolean => signsIn(text, 1).english > 0;
 
 /** Capitals are shorthand, such as LA or DES, unless the whole text is in them. */
 function weightOf(word: string, isAllCapitals: boolean): number {
@@ -96,13 +125,13 @@ function looksForeign(sample: string, englishWords: number): boolean {
 }
 
 /** Whether a text is plainly in another language than English. In doubt it is not. */
-export async function isForeignText(text: string): Promise<boolean> {
+export function isForeignText(text: string): Awaitable<boolean> {
   const enough = ENOUGH_ENGLISH + text.length / SAMPLE_LENGTH;
-  const english = countEnglishWords(text, enough);
-  if (english >= enough) return false;
+  const { english, isAnyForeign } = signsIn(text, enough);
+  if (english >= enough || !isAnyForeign) return false;
   // The middle, since a letter opens and ends with names and addresses.
   const from = Math.max(0, (text.length - SAMPLE_LENGTH) / 2);
   const sample = text.slice(from, from + SAMPLE_LENGTH);
-  if (!ANY_SIGN.test(sample) || !looksForeign(sample.replace(NO_EVIDENCE, " "), english)) return false;
-  return !/^(?:eng|und)$/.test((await statistics()).franc(sample));
+  if (!looksForeign(sample.replace(NO_EVIDENCE, " "), english)) return false;
+  return statistics().then(({ franc }) => !/^(?:eng|und)$/.test(franc(sample)));
 }

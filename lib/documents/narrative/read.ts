@@ -1,3 +1,4 @@
+import { type Awaitable, andThen } from "../../io/awaitable.ts";
 import { asBuffer } from "../../io/bytes.ts";
 import { LIMITS } from "../../io/limits.ts";
 import { once } from "../../io/once.ts";
@@ -17,22 +18,23 @@ export const READERS = {
 
 const HEAD_LENGTH = 1024;
 
-async function readTextual(bytes: Buffer, type: MediaType, options: ReadOptions): Promise<Narrative | NotRead> {
-  let { charset } = type;
-  if (type.format !== "plain") {
-    charset ??= declaredEncoding(bytes);
-    charset ??= /<meta[^>]+charset\s*=\s*["']?(?!utf)([\w-]+)/i.exec(bytes.toString("latin1", 0, HEAD_LENGTH))?.[1];
-  }
-  const text = await decodeText(bytes, charset);
+function charsetOf(bytes: Buffer, { format, charset }: MediaType): string | undefined {
+  if (charset !== undefined || format === "plain") return charset;
+  const inMeta = /<meta[^>]+charset\s*=\s*["']?(?!utf)([\w-]+)/i;
+  return declaredEncoding(bytes) ?? inMeta.exec(bytes.toString("latin1", 0, HEAD_LENGTH))?.[1];
+}
+
+function readText(text: string | undefined, format: Format, options: ReadOptions): Awaitable<Narrative | NotRead> {
   if (text === undefined) return "unsupported-charset";
   const head = text.slice(0, HEAD_LENGTH);
   const signature = signatureOf(head);
   if (signature === "pdf" || signature === "rtf" || NOT_TEXT.test(head)) return "wrong-type";
-  if (type.format === "plain") return signature ? "wrong-type" : plainNarrative(text);
-  if (type.format === "xml")
-    return (await READERS.cda()).readCda(text, options, (body, inner) => readBody(body, inner, options));
+  if (format === "plain") return signature ? "wrong-type" : plainNarrative(text);
+  if (format === "xml") {
+    return READERS.cda().then(({ readCda }) => readCda(text, options, (body, inner) => readBody(body, inner, options)));
+  }
   if (head.includes("<ClinicalDocument")) return "wrong-type";
-  return (await READERS.html()).readHtml(text, type.format === "html" ? "html" : "xhtml");
+  return READERS.html().then(({ readHtml }) => readHtml(text, format === "html" ? "html" : "xhtml"));
 }
 
 /** Undefined for what is no text, such as an image, and for JSON. */
@@ -48,26 +50,29 @@ async function readBody(body: Uint8Array, type: MediaType, options: ReadOptions)
 }
 
 /** Turns an attachment's bytes into text, or says why not. */
-export async function readNarrative(
+export function readNarrative(
   content: Uint8Array,
   type: MediaType,
   options: ReadOptions = {},
-): Promise<Narrative | NotRead> {
-  if (!type.format) return "unsupported-type";
+): Awaitable<Narrative | NotRead> {
+  const { format, charset } = type;
+  if (!format) return "unsupported-type";
   if (content.length === 0) return "no-content";
   if (content.length > LIMITS.attachmentBytes) return "too-large";
   const bytes = asBuffer(content);
-  if (type.format === "any") {
-    return readNarrative(bytes, { ...type, format: await formatOfContent(bytes, type.charset) }, options);
+  switch (format) {
+    case "any":
+      return formatOfContent(bytes, charset).then((own) => readNarrative(bytes, { format: own, charset }, options));
+    case "docx":
+      if (bytes.toString("latin1", 0, 2) !== "PK") return "wrong-type";
+      return READERS.docx().then(({ readDocx }) => readDocx(bytes));
+    case "pdf":
+      if (!bytes.subarray(0, HEAD_LENGTH).includes("%PDF-")) return "wrong-type";
+      return READERS.pdf().then(({ readPdf }) => readPdf(bytes));
+    case "rtf":
+      if (!bytes.subarray(0, 16).includes("{\\rtf")) return "wrong-type";
+      return READERS.rtf().then(({ readRtf }) => readRtf(bytes));
+    default:
+      return andThen(decodeText(bytes, charsetOf(bytes, type)), (text) => readText(text, format, options));
   }
-  if (type.format === "docx") {
-    return bytes.toString("latin1", 0, 2) === "PK" ? (await READERS.docx()).readDocx(bytes) : "wrong-type";
-  }
-  if (type.format === "pdf") {
-    return bytes.subarray(0, HEAD_LENGTH).includes("%PDF-") ? (await READERS.pdf()).readPdf(bytes) : "wrong-type";
-  }
-  if (type.format === "rtf") {
-    return bytes.subarray(0, 16).includes("{\\rtf") ? (await READERS.rtf()).readRtf(bytes) : "wrong-type";
-  }
-  return readTextual(bytes, type, options);
 }

@@ -1,8 +1,8 @@
+import { type Awaitable, andThen } from "../../io/awaitable.ts";
 import { InputError } from "../../io/input-error.ts";
 import { inFigures, LIMITS } from "../../io/limits.ts";
-import { type FhirNote, narrativeElements } from "../fhir/notes.ts";
-import type { NotRead } from "../narrative/outcome.ts";
-import { type NoteNarrative, narrativesOf, type WalkOptions } from "./narratives.ts";
+import { elementsOf, type FhirNote, type NarrativeElement } from "../fhir/notes.ts";
+import { type NoteNarrative, narrativeAt, type WalkOptions } from "./narratives.ts";
 
 /** What the narratives of one document may still use. Many attachments can name one Binary, so its size is no bound. */
 export class Allowance {
@@ -12,8 +12,8 @@ export class Allowance {
   /** Refuses a document with too many narratives before any is read. */
   constructor(notes: readonly FhirNote[]) {
     let total = 0;
-    for (const { resource } of notes) {
-      const { length } = narrativeElements(resource);
+    for (const note of notes) {
+      const { length } = elementsOf(note);
       total += length;
       if (length > LIMITS.narratives) {
         throw new InputError(`more than the limit of ${inFigures(LIMITS.narratives)} narratives in one note`);
@@ -24,14 +24,14 @@ export class Allowance {
     }
   }
 
-  /** A note's narratives, which are `too-large` once the allowance is spent. */
-  async *narrativesOf(note: FhirNote, options: WalkOptions): AsyncGenerator<NoteNarrative> {
-    const isSpent = (): NotRead | undefined => (this.#text > 0 && this.mentions > 0 ? undefined : "too-large");
-    for await (const narrative of narrativesOf(note, options, isSpent)) {
+  /** One of a note's narratives, which is `too-large` once the allowance is spent. */
+  narrativeAt(element: NarrativeElement, note: FhirNote, options: WalkOptions): Awaitable<NoteNarrative> {
+    if (this.#text <= 0 || this.mentions <= 0) return { path: element.path, outcome: "too-large" };
+    return andThen(narrativeAt(element, note, options), (narrative) => {
       if (narrative.outcome === "read") this.#text -= narrative.text.length;
       // Finding out that it is too large took as much work as the largest that is read.
       else if (narrative.outcome === "too-large") this.#text -= LIMITS.textLength;
-      yield narrative;
-    }
+      return narrative;
+    });
   }
 }

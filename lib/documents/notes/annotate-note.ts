@@ -1,13 +1,20 @@
 import type { Extension } from "@medplum/fhirtypes";
 import { digestOf } from "../../io/digest.ts";
 import { LIMITS } from "../../io/limits.ts";
-import type { Annotator } from "../../language/annotate/abbreviation.ts";
+import type { Annotator, CorrectedSpan } from "../../language/annotate/abbreviation.ts";
 import type { Concept } from "../../language/concepts/term.ts";
 import { type NarrativeOptions, sourceDigest } from "../fhir/attachment.ts";
 import type { Counts } from "../fhir/counts.ts";
 import { objectOf } from "../fhir/elements.ts";
-import { abbreviationExtensions, type MarkerEntry, type NarrativeOutcome, storedSpan } from "../fhir/extensions.ts";
-import { documentTypeOf, type FhirNote, narrativeElements, referenceTo } from "../fhir/notes.ts";
+import {
+  groupMentions,
+  type MarkerEntry,
+  type MentionGroup,
+  type NarrativeOutcome,
+  type StoredSpan,
+  storedSpan,
+} from "../fhir/extensions.ts";
+import { documentTypeOf, elementsOf, type FhirNote, referenceTo } from "../fhir/notes.ts";
 import { type StoredEntry, storedEntries, storedModel } from "../fhir/stored.ts";
 import { taggedConcepts } from "../fhir/tags.ts";
 import { type AnnotatedPassage, annotatePassages } from "../narrative/narrative.ts";
@@ -38,21 +45,23 @@ export interface NoteFinding {
 /** What a note's extensions are to say. */
 export interface Annotations {
   model: string;
-  abbreviations: Extension[];
+  /** An `Extension` is one that an earlier run made. */
+  abbreviations: (MentionGroup | Extension)[];
   entries: MarkerEntry[];
   concepts: Concept[];
   /** What this run made of each narrative. One that it could not fetch may keep an earlier run's entry. */
   narratives: NarrativeOutcome[];
 }
 
-function sourcesOf({ resource }: FhirNote): Map<string, string | undefined> {
-  const attachments = narrativeElements(resource).filter((element) => element.kind === "attachment");
-  return new Map(attachments.map(({ path, attachment }) => [path, sourceDigest(objectOf(attachment))]));
-}
-
 /** What an earlier run read there, unless the attachment has since come to point at something else. */
 function entryToKeep(stored: readonly StoredEntry[], path: string, source?: string): StoredEntry | undefined {
   return stored.find((entry) => entry.path === path && entry.digest && (entry.source ?? source) === source);
+}
+
+function plainWordsOf(text: string, corrections: CorrectedSpan[]): StoredSpan[] {
+  const words = corrections.filter(({ expansion }) => expansion === undefined).sort((a, b) => a.start - b.start);
+  const codePointsBefore = codePointCounter(text);
+  return words.map((word) => storedSpan(word, codePointsBefore));
 }
 
 export async function annotateNote(
@@ -62,28 +71,30 @@ export async function annotateNote(
   left: Allowance,
 ): Promise<Annotations> {
   const { annotator } = options;
-  const abbreviations: Extension[][] = [];
+  const abbreviations: Annotations["abbreviations"] = [];
   const entries: MarkerEntry[] = [];
   const narratives: NarrativeOutcome[] = [];
   const named: Concept[][] = [];
-  const read = new Map<string, AnnotatedPassage[]>();
+  const read = options.onNote && new Map<string, AnnotatedPassage[]>();
   const documentType = documentTypeOf(note.resource);
-  const [stored, sources] = [storedEntries(note.resource), sourcesOf(note)];
+  const stored = storedEntries(note.resource);
   let keptModel: string | undefined;
-  const passOver = (narrative: NarrativeOutcome): void => {
+  const passOver = (narrative: NarrativeOutcome, source?: string): void => {
     const { path, outcome } = narrative;
-    const kept = OUT_OF_REACH.has(outcome) ? entryToKeep(stored, path, sources.get(path)) : undefined;
+    const kept = OUT_OF_REACH.has(outcome) ? entryToKeep(stored, path, source) : undefined;
     narratives.push(narrative);
     entries.push(kept ?? narrative);
     if (!kept) return;
-    abbreviations.push(kept.extensions as unknown as Extension[]);
+    for (const extension of kept.extensions) abbreviations.push(extension as unknown as Extension);
     // Nothing says which narrative a tag came from, so all stay until this one can be read again.
     if (options.tags) named.push(taggedConcepts(note.resource));
     keptModel = storedModel(note.resource);
   };
-  for await (const narrative of left.narrativesOf(note, options)) {
+  for (const element of elementsOf(note)) {
+    const narrative = await left.narrativeAt(element, note, options);
+    const source = element.kind === "attachment" ? sourceDigest(objectOf(element.attachment)) : undefined;
     if (narrative.outcome !== "read") {
-      passOver(narrative);
+      passOver(narrative, source);
       continue;
     }
     const { path, text } = narrative;
@@ -95,30 +106,30 @@ export async function annotateNote(
       continue;
     }
     const { corrections, mentions, passages } = await withCorrections(
-      { ...narrative, digest },
+      { path, text, passages: narrative.passages, digest },
       annotated,
       annotator,
       stored,
     );
     left.mentions -= mentions.length;
     for (const { status } of mentions) counts[status]++;
-    abbreviations.push(abbreviationExtensions(path, text, mentions));
-    const words = corrections.filter(({ expansion }) => expansion === undefined).sort((a, b) => a.start - b.start);
-    const codePointsBefore = codePointCounter(words.length > 0 ? text : "");
-    const plainWords = words.map((word) => storedSpan(word, codePointsBefore));
+    for (const group of groupMentions(path, text, mentions)) abbreviations.push(group);
+    const plainWords = corrections.length > 0 ? plainWordsOf(text, corrections) : [];
     narratives.push({ path, outcome: "read", digest });
-    entries.push({ path, outcome: "read", digest, source: sources.get(path), plainWords });
+    entries.push({ path, outcome: "read", digest, source, plainWords });
     if (options.tags) named.push(conceptsOfPassages(passages, annotator));
-    if (options.onNote) read.set(path, passages);
+    read?.set(path, passages);
   }
   options.onNote?.({
     label: referenceTo(note) ?? note.place,
     title: documentType,
-    narratives: narratives.map((item) => ({ ...item, passages: read.get(item.path) ?? [] })),
+    narratives: narratives.map((item) => ({ ...item, passages: read?.get(item.path) ?? [] })),
   });
   // A model that has read nothing of the note does not put its name to another's work.
   const isAnyRead = narratives.some(({ outcome }) => outcome === "read");
   const model = (isAnyRead ? undefined : keptModel) ?? annotator.modelVersion;
-  const concepts = await conceptsToTag(note, named.flat(), narratives, options);
-  return { model, abbreviations: abbreviations.flat(), entries, concepts, narratives };
+  const concepts = named.some(({ length }) => length > 0)
+    ? await conceptsToTag(note, named.flat(), narratives, options)
+    : [];
+  return { model, abbreviations, entries, concepts, narratives };
 }

@@ -1,4 +1,5 @@
 /** People's corrections: those that a note carries in its extensions, and how any take the place of the model's mentions. */
+import { type Awaitable, andThen } from "../../io/awaitable.ts";
 import { digestOf } from "../../io/digest.ts";
 import type { Abbreviation, Annotator, CorrectedSpan } from "../../language/annotate/abbreviation.ts";
 import { countBelow } from "../../language/text/count-below.ts";
@@ -77,24 +78,25 @@ export interface Corrected {
 }
 
 /** Lays the corrections that the annotator knows of, and those that the note carries, over the model's reading. */
-export async function withCorrections(
+export function withCorrections(
   narrative: Narrative & { path: string; digest?: string },
   read: AnnotatedPassage[],
   annotator: Annotator,
   stored: readonly StoredEntry[],
-): Promise<Corrected> {
+): Awaitable<Corrected> {
   const { path, text } = narrative;
   const mentions = placeMentions(narrative, read);
   if (stored.length === 0 && !annotator.corrections) return { corrections: [], mentions, passages: read };
   const digest = narrative.digest ?? digestOf(text);
   const carried = carriedCorrections(stored, { path, text, digest });
-  const corrections = annotator.corrections ? await annotator.corrections(digest, carried) : carried;
-  const passages = read.map((passage) => {
-    const own = corrections.flatMap((correction) => {
-      const span = placeInPassage(passage, correction);
-      return span ? { ...correction, ...span } : [];
+  return andThen(annotator.corrections?.(digest, carried) ?? carried, (corrections) => {
+    const passages = read.map((passage) => {
+      const own = corrections.flatMap((correction) => {
+        const span = placeInPassage(passage, correction);
+        return span ? { ...correction, ...span } : [];
+      });
+      return { ...passage, mentions: applyCorrections(passage.text, passage.mentions, own, annotator) };
     });
-    return { ...passage, mentions: applyCorrections(passage.text, passage.mentions, own, annotator) };
+    return { corrections, mentions: applyCorrections(text, mentions, corrections, annotator), passages };
   });
-  return { corrections, mentions: applyCorrections(text, mentions, corrections, annotator), passages };
 }

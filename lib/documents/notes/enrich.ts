@@ -3,9 +3,16 @@ import isEqual from "fast-deep-equal";
 import { deriveCopy, joinPatches } from "../fhir/bundle.ts";
 import { emptyCounts, type Problem } from "../fhir/counts.ts";
 import { type FhirObject, isObject, listOf, stringOf } from "../fhir/elements.ts";
-import { enrichmentExtension, isOwnExtension, type NarrativeOutcome } from "../fhir/extensions.ts";
+import {
+  abbreviationExtension,
+  enrichmentExtension,
+  isOwnExtension,
+  MentionGroup,
+  type NarrativeOutcome,
+} from "../fhir/extensions.ts";
 import { findAllNotes, isNote } from "../fhir/notes.ts";
 import { applyPatch, editList, isEmptyPatch, type Patch } from "../fhir/patch.ts";
+import { printAbbreviation, printEnrichment } from "../fhir/print-extensions.ts";
 import type { Plan } from "../fhir/rewrite.ts";
 import { assertResource } from "../fhir/source.ts";
 import { isCorrection, storedEntries, storedModel } from "../fhir/stored.ts";
@@ -45,14 +52,13 @@ function ownExtensions(note: FhirObject): FhirObject[] {
 }
 
 /** Empty when the note already says the same, which is what keeps a write from setting off another. */
-function patchNote(note: FhirObject, annotations: Annotations): Patch {
+function patchNote(note: FhirObject, annotations: Annotations, isForJson = false): Patch {
   const meta = retag(note, annotations.concepts);
   const patch: Patch = meta ? { meta } : {};
   const { extension } = note;
-  const fresh = extensionsOf(annotations);
-  if (extension === undefined || !isEqual(fresh, ownExtensions(note))) {
-    patch.extension = editList(extension, indexesWhere(extension, isOwnExtension), fresh);
-  }
+  const own = indexesWhere(extension, isOwnExtension);
+  const fresh = isForJson && own.length === 0 ? printedExtensionsOf(annotations) : extensionsOf(annotations);
+  if (own.length === 0 || !isEqual(fresh, ownExtensions(note))) patch.extension = editList(extension, own, fresh);
   return patch;
 }
 
@@ -63,15 +69,26 @@ function obstacleIn({ meta = {}, extension = [] }: FhirObject): string | undefin
   return meta.tag === undefined || Array.isArray(meta.tag) ? undefined : "meta.tag is not a list";
 }
 
+const asExtension = (item: MentionGroup | Extension): Extension =>
+  item instanceof MentionGroup ? abbreviationExtension(item) : item;
+
 function extensionsOf({ model, abbreviations, entries, concepts }: Annotations): Extension[] {
-  return [...abbreviations, enrichmentExtension(model, entries, conceptsDigest(concepts))];
+  return [...abbreviations.map(asExtension), enrichmentExtension(model, entries, conceptsDigest(concepts))];
+}
+
+function printedExtensionsOf({ model, abbreviations, entries, concepts }: Annotations): unknown[] {
+  const printed = abbreviations.map((item) => (item instanceof MentionGroup ? printAbbreviation(item) : item));
+  printed.push(printEnrichment(model, entries, conceptsDigest(concepts)));
+  return printed;
 }
 
 function withinWriteLimit(note: FhirObject, annotations: Annotations, { maxBytes }: EnrichOptions): Annotations {
-  const { abbreviations, entries, narratives } = annotations;
-  if (maxBytes === undefined || abbreviations.every(isCorrection)) return annotations;
-  const enriched = applyPatch(note, patchNote(note, annotations));
-  if (Buffer.byteLength(JSON.stringify(enriched)) <= maxBytes) return annotations;
+  if (maxBytes === undefined) return annotations;
+  const { entries, narratives } = annotations;
+  const abbreviations = annotations.abbreviations.map(asExtension);
+  const whole = { ...annotations, abbreviations };
+  if (abbreviations.every(isCorrection)) return whole;
+  if (Buffer.byteLength(JSON.stringify(applyPatch(note, patchNote(note, whole)))) <= maxBytes) return whole;
   const limited = <T extends NarrativeOutcome>(item: T): T =>
     item.outcome === "read" ? { ...item, outcome: "write-limit" } : item;
   return {
@@ -90,8 +107,11 @@ function differsBeyondModel(note: FhirObject, annotations: Annotations): boolean
   return model === undefined || !isEqual(extensionsOf({ ...annotations, model, entries }), ownExtensions(note));
 }
 
-/** Works out what `enrichResource` would change, for callers who splice that into the source text. */
-export async function planEnrichment(resource: object, options: EnrichOptions): Promise<EnrichPlan> {
+/**
+ * Works out what `enrichResource` would change, for callers who splice that into the source text. With `isForJson`,
+ * the patch may hold values that are already printed, and serves for nothing but splicing into JSON.
+ */
+export async function planEnrichment(resource: object, options: EnrichOptions, isForJson = false): Promise<EnrichPlan> {
   assertResource(resource as unknown, "input");
   const counts = emptyCounts();
   const problems: Problem[] = [];
@@ -113,7 +133,7 @@ export async function planEnrichment(resource: object, options: EnrichOptions): 
     }
     const annotations = withinWriteLimit(target, await annotateNote(note, options, counts, left), options);
     const { narratives } = annotations;
-    const patch = patchNote(target, annotations);
+    const patch = patchNote(target, annotations, isForJson);
     patches.set(target, patch);
     const changed = !isEmptyPatch(patch);
     const annotationsChanged = changed && (patch.meta !== undefined || differsBeyondModel(target, annotations));
@@ -133,7 +153,7 @@ export async function planEnrichment(resource: object, options: EnrichOptions): 
     }
   }
   const joined = joinPatches(resource as FhirObject, patches, deriveCopy);
-  return { patch: joined.patch, notes, counts, problems: [...problems, ...joined.problems] };
+  return { patch: joined.patch, notes, counts, problems: problems.concat(joined.problems) };
 }
 
 /** Annotates every note in a resource or Bundle. The argument is not modified. */

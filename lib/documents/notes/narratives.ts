@@ -1,8 +1,9 @@
+import { type Awaitable, andThen } from "../../io/awaitable.ts";
 import { type NarrativeOptions, readAttachment } from "../fhir/attachment.ts";
 import { isObject, objectOf, stringOf } from "../fhir/elements.ts";
-import { documentOf, type FhirNote, type NarrativeElement, narrativeElements } from "../fhir/notes.ts";
+import { documentOf, elementsOf, type FhirNote, type NarrativeElement } from "../fhir/notes.ts";
 import { isRestricted } from "../fhir/security.ts";
-import { countEnglishWords, isForeignText } from "../narrative/language.ts";
+import { hasEnglishWord, isForeignText } from "../narrative/language.ts";
 import type { Passage } from "../narrative/narrative.ts";
 import { isOtherLanguage, type Narrative, plainNarrative } from "../narrative/narrative.ts";
 import type { NotRead } from "../narrative/outcome.ts";
@@ -18,11 +19,11 @@ export function asNoteNarrative(path: string, read: Narrative | NotRead, section
   return { path, outcome: "read", text: read.text, passages };
 }
 
-async function readElement(
+function readElement(
   element: NarrativeElement,
   note: FhirNote,
   options: NarrativeOptions,
-): Promise<Narrative | NotRead> {
+): Awaitable<Narrative | NotRead> {
   if (!options.allowRestricted && (element.isRestricted || isRestricted(note))) return "restricted";
   if (element.kind === "too-deep") return "too-deep";
   const ownLanguage = element.kind === "attachment" ? stringOf(objectOf(element.attachment).language) : undefined;
@@ -33,7 +34,7 @@ async function readElement(
   if (element.kind === "attachment") return isObject(content) ? readAttachment(content, note, options) : "malformed";
   if (typeof content !== "string") return "malformed";
   if (element.kind === "string") return plainNarrative(content);
-  return (await READERS.html()).readHtml(content, "xhtml");
+  return READERS.html().then(({ readHtml }) => readHtml(content, "xhtml"));
 }
 
 export interface WalkOptions extends NarrativeOptions {
@@ -42,36 +43,42 @@ export interface WalkOptions extends NarrativeOptions {
 }
 
 /** `isNoteForeign` settles a text that is too short to tell by itself. */
-export async function unlessForeign(read: Narrative | NotRead, isNoteForeign = false): Promise<Narrative | NotRead> {
+export function unlessForeign(read: Narrative | NotRead, isNoteForeign = false): Awaitable<Narrative | NotRead> {
   if (typeof read === "string") return read;
   const seen = read.passages.length === 1 ? read.passages[0].text : read.passages.map(({ text }) => text).join("\n");
-  return (isNoteForeign && countEnglishWords(seen, 1) === 0) || (await isForeignText(seen)) ? "other-language" : read;
+  if (isNoteForeign && !hasEnglishWord(seen)) return "other-language";
+  return andThen(isForeignText(seen), (isForeign) => (isForeign ? "other-language" : read));
 }
 
 /** Whether the sections of a Composition, taken together, are in another language. */
-async function areForeign(elements: NarrativeElement[]): Promise<boolean> {
+function areForeign(elements: NarrativeElement[]): Awaitable<boolean> {
+  if (elements.length < 2) return false;
   const divs = elements.flatMap((element) => (element.kind === "xhtml" && stringOf(element.value)) || []);
   return divs.length > 1 && isForeignText(divs.map((div) => div.slice(0, 2000).replace(/<[^<>]*>?/g, " ")).join("\n"));
 }
 
-/**
- * Reads a note's narratives in document order, each when it is asked for. Every path to a note's text goes through here.
- * `reasonToSkip` spares one from being read.
- */
+/** Reads one of a note's narratives. Every path to a note's text goes through here. */
+export function narrativeAt(element: NarrativeElement, note: FhirNote, options: WalkOptions): Awaitable<NoteNarrative> {
+  const inEnglish = (read: Narrative | NotRead): Awaitable<Narrative | NotRead> =>
+    andThen(note.isForeign ?? areForeign(elementsOf(note)), (isForeign) => {
+      note.isForeign = isForeign;
+      return unlessForeign(read, isForeign);
+    });
+  const read = readElement(element, note, options);
+  return andThen(options.anyLanguage ? read : andThen(read, inEnglish), (kept) =>
+    asNoteNarrative(element.path, kept, element.section),
+  );
+}
+
+/** Reads a note's narratives in document order, each when it is asked for. `reasonToSkip` spares one from being read. */
 export async function* narrativesOf(
   note: FhirNote,
   options: WalkOptions,
   reasonToSkip?: (path: string) => NotRead | undefined,
 ): AsyncGenerator<NoteNarrative> {
-  const elements = narrativeElements(note.resource);
-  const isNoteForeign = await areForeign(elements);
-  for (const element of elements) {
-    const read = reasonToSkip?.(element.path) ?? (await readElement(element, note, options));
-    yield asNoteNarrative(
-      element.path,
-      options.anyLanguage ? read : await unlessForeign(read, isNoteForeign),
-      element.section,
-    );
+  for (const element of elementsOf(note)) {
+    const outcome = reasonToSkip?.(element.path);
+    yield outcome ? { path: element.path, outcome } : narrativeAt(element, note, options);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Annotator } from "../../language/annotate/abbreviation.ts";
 import type { Concept } from "../../language/concepts/term.ts";
 import type { NarrativeOptions } from "../fhir/attachment.ts";
 import type { NarrativeOutcome } from "../fhir/extensions.ts";
-import { type FhirNote, narrativeElements } from "../fhir/notes.ts";
+import { elementsOf, type FhirNote } from "../fhir/notes.ts";
 import { isRestricted } from "../fhir/security.ts";
 import type { AnnotatedPassage } from "../narrative/narrative.ts";
 import { narrativesOf } from "./narratives.ts";
@@ -22,7 +22,7 @@ async function hasRestrictedPart(
   options: NarrativeOptions,
 ): Promise<boolean> {
   if (!options.allowRestricted) return narratives.some(({ outcome }) => outcome === "restricted");
-  if (isRestricted(note) || narrativeElements(note.resource).some((element) => element.isRestricted)) return true;
+  if (isRestricted(note) || elementsOf(note).some((element) => element.isRestricted)) return true;
   // A label on a Binary or inside a CDA document shows only when the attachment is read without that leave.
   const read = new Set(narratives.filter(({ outcome }) => outcome === "read").map(({ path }) => path));
   const strictly = { ...options, allowRestricted: false, anyLanguage: true };
@@ -39,6 +39,6 @@ export async function conceptsToTag(
   narratives: readonly NarrativeOutcome[],
   options: NarrativeOptions,
 ): Promise<Concept[]> {
-  if (named.length === 0 || (await hasRestrictedPart(note, narratives, options))) return [];
+  if (await hasRestrictedPart(note, narratives, options)) return [];
   return [...new Map(named.map((concept) => [concept.cui, concept])).values()].sort((a, b) => (a.cui < b.cui ? -1 : 1));
 }

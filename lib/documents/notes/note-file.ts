@@ -10,7 +10,7 @@ import { decodeUtf8 } from "../../io/text.ts";
 import type { Problem } from "../fhir/counts.ts";
 import { problemOf } from "../fhir/counts.ts";
 import { type FhirObject, objectOf, stringOf } from "../fhir/elements.ts";
-import { documentTypeOf, type FhirNote, findAllNotes, referenceTo } from "../fhir/notes.ts";
+import { documentTypeOf, elementsOf, type FhirNote, findAllNotes, referenceTo } from "../fhir/notes.ts";
 import { parseDocument } from "../fhir/pieces.ts";
 import { isResource } from "../fhir/source.ts";
 import { contextOf, type NoteContext, whoIsMeant } from "../fhir/subject.ts";
@@ -80,15 +80,16 @@ export async function notesOfPiece(piece: NotePiece, options: NoteFileOptions): 
     }
     return notes.flat();
   }
-  for (const [bytesOfLine, place, number] of numberedLines({ bytes, firstLine }, name)) {
+  for (const line of numberedLines({ bytes, firstLine }, name)) {
     try {
-      if (isBlank(bytesOfLine)) continue;
-      const line = decodeUtf8(bytesOfLine, place);
-      const value = parseJson(line, place);
+      if (line.isBlank()) continue;
+      const { place, number } = line;
+      const text = line.text();
+      const value = parseJson(text, place);
       notes.push(
         isResource(value)
           ? await notesOfResource(value, place, options)
-          : await noteOfObject(value, place, number, line),
+          : await noteOfObject(value, place, number, text),
       );
     } catch (error) {
       if (!options.onProblem) throw error;
@@ -147,7 +148,9 @@ async function notesOfResource(root: object, place: string, { allowRestricted }:
   const found = findAllNotes(root);
   const allowance = allowanceFor(found, place);
   for (const note of found) {
-    const narratives = await Array.fromAsync(allowance.narrativesOf(note, { allowRestricted }));
+    const narratives: NoteNarrative[] = [];
+    for (const element of elementsOf(note))
+      narratives.push(await allowance.narrativeAt(element, note, { allowRestricted }));
     const { resource } = note;
     const id = referenceTo(note) ?? `${place}: ${note.place}`;
     notes.push({

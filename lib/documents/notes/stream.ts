@@ -34,7 +34,7 @@ async function* rewriteStream(
 
 /** FHIR JSON, NDJSON or XML in, gzipped or not. The same form out, as UTF-8 and not compressed. */
 export function enrichStream(source: ByteSource, options: EnrichOptions & StreamOptions): AsyncGenerator<Uint8Array> {
-  return rewriteStream(source, (resource) => planEnrichment(resource, options), options);
+  return rewriteStream(source, (resource, _, isForJson) => planEnrichment(resource, options, isForJson), options);
 }
 
 export function stripStream(source: ByteSource, options: StreamOptions): AsyncGenerator<Uint8Array> {

@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { Fhir } from "fhir";
 import { describe, expect, it } from "vitest";
+import { openAnnotator } from "../../../lib/language/annotate/open-annotator.ts";
 import { jsonLines } from "../../support/command.ts";
 import { bundleOf, documentReference, enrich, enrichFile, inline, stripFile, xhtml } from "../../support/notes.ts";
 import { chunked, chunkLengths, forAll, soupOf } from "../../support/seeded.ts";
@@ -45,6 +46,23 @@ describe("JSON", () => {
   it("keeps the file's own layout in what it adds", async () => {
     const enriched = await enrichFile(JSON.stringify(documentReference("on RA"), null, 4));
     expect(enriched).toBe(JSON.stringify(JSON.parse(enriched), null, 4));
+  });
+
+  it("on one line is the enriched object, byte for byte, with every part that an extension can have", async () => {
+    const corrections = async () => [
+      { start: 0, end: 2, expansion: 'a "quoted"\x1e \\ \ud800 sense' },
+      { start: 3, end: 5 },
+    ];
+    const annotator = { ...(await openAnnotator({ threshold: 0.95 })), corrections };
+    const text = "Pt on RA 😀 with HTN, MS and PE. Give 5 U QD, then 2 mg qhs. MS stable, CP since AM. HTN noted.";
+    const fetchAttachment = async () => ({ bytes: Buffer.from(text) });
+    const note = documentReference(text, { contentType: "text/plain", url: "Binary/1" }, inline("x", "image/png"));
+    const options = { annotator, fetchAttachment, tags: true };
+    const enriched = await enrichFile(JSON.stringify(note), options);
+    expect(enriched).toBe(JSON.stringify((await enrich(note, options)).resource));
+    for (const part of ["candidate", "code", "concept", "concepts", "errorProne", "plainWord", "source"]) {
+      expect(enriched).toContain(`{"url":"${part}"`);
+    }
   });
 
   it("may be several resources in a row", async () => {
