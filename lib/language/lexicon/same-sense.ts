@@ -1,5 +1,6 @@
 // The one place that says whether two wordings name one sense.
 import { phraseHash } from "../text/phrases.ts";
+import { remembering } from "../text/remembering.ts";
 import type { Tokens } from "../text/tokens.ts";
 import { PLAIN_WORD } from "./lexicon.ts";
 import { keyOfStems, wordingStems } from "./wording.ts";
@@ -14,20 +15,8 @@ export interface KnownSense {
 /** Says whether an answer is right. No answer is wrong. */
 export type Acceptor = (answer: string | undefined) => boolean;
 
-interface Keys {
-  exact: string;
-  reordered: string;
-  related: string;
-}
-
 /** Endings that turn one word into a near relative: "embolus" and "embolism", "therapy" and "therapies". */
 const DERIVATION = /(?<=\p{L}{5})(?:ically|ical|ism|ing|ion|ive|al|ed|ic|us|um|a|e|i|y)s?(?!\p{L})/gu;
-
-/** The same few wordings come up again and again. The bound keeps memory flat. */
-const remembered = new Map<string, Keys>([
-  [PLAIN_WORD, { exact: PLAIN_WORD, reordered: PLAIN_WORD, related: PLAIN_WORD }],
-]);
-const MOST_REMEMBERED = 50_000;
 
 /** Word order is harmless ("lung cancer", "cancer of the lung"), except in a rate, a range or among numbers. */
 function inAnyOrder(stems: readonly string[]): string {
@@ -36,16 +25,33 @@ function inAnyOrder(stems: readonly string[]): string {
   return (isOrdered ? stems : stems.toSorted()).join(" ");
 }
 
-function keysOf(wording: string): Keys {
-  let keys = remembered.get(wording);
-  if (!keys) {
-    const stems = wordingStems(wording);
-    const related = inAnyOrder(wordingStems(wording.toLowerCase().replace(DERIVATION, "")));
-    keys = { exact: keyOfStems(stems), reordered: inAnyOrder(stems), related };
-    if (remembered.size < MOST_REMEMBERED) remembered.set(wording, keys);
+/** What a wording is known by, from the strictest key to the loosest. */
+class Keys {
+  readonly stems: readonly string[];
+  readonly exact: string;
+  readonly #wording: string;
+  #reordered: string | undefined;
+  #related: string | undefined;
+
+  constructor(wording: string) {
+    this.#wording = wording;
+    this.stems = wording === PLAIN_WORD ? [wording] : wordingStems(wording);
+    this.exact = keyOfStems(this.stems);
   }
-  return keys;
+
+  get reordered(): string {
+    this.#reordered ??= inAnyOrder(this.stems);
+    return this.#reordered;
+  }
+
+  get related(): string {
+    if (this.#wording === PLAIN_WORD) return this.exact;
+    this.#related ??= inAnyOrder(wordingStems(this.#wording.toLowerCase().replace(DERIVATION, "")));
+    return this.#related;
+  }
 }
+
+export const keysOf: (wording: string) => Keys = remembering((wording) => new Keys(wording));
 
 /** The strict test that published figures use: the same words, in any harmless order. */
 export function acceptorOf(wordings: readonly string[]): Acceptor {
@@ -64,7 +70,10 @@ export function findSense(
   cui?: string,
   tokens?: Tokens,
 ): number {
-  const sharing = (key: keyof Keys) => (sense: KnownSense, wording: string) =>
+  // Most questions have this answer, and get it without the tests being set up.
+  const same = senses.findIndex(({ expansion }) => expansion === wordings[0]);
+  if (same >= 0) return same;
+  const sharing = (key: "exact" | "reordered" | "related") => (sense: KnownSense, wording: string) =>
     keysOf(sense.expansion)[key] === keysOf(wording)[key];
   const tests: ((sense: KnownSense, wording: string) => boolean | undefined)[] = [
     sharing("exact"),

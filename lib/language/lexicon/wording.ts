@@ -1,3 +1,5 @@
+import { remembering } from "../text/remembering.ts";
+
 const STOP_WORDS = new Set(["an", "and", "of", "or", "the"]);
 /** "a" is an article only after one of these; elsewhere it names something, as in "vitamin A deficiency". */
 const BEFORE_ARTICLE = new Set(["as", "at", "by", "for", "from", "in", "of", "on", "to", "with"]);
@@ -27,25 +29,29 @@ const RESPELLINGS: [RegExp, string][] = [
   [/leuc(?=o|em)/, "leuk"],
 ];
 
-/** Words repeat, so their respellings are remembered, up to a bound that keeps memory flat over millions of terms. */
-const respelledWords = new Map<string, string>();
-const MOST_REMEMBERED = 50_000;
+const respelled = remembering((word) =>
+  RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), SAME_WORD.get(word) ?? word),
+);
 
 /** The same string for wordings that differ only in case, punctuation, plural, British spelling, small numerals or stop words. */
 export const wordingKey = (wording: string): string => keyOfStems(wordingStems(wording));
 
 /** Spaces go, so that "x-ray" is "xray", except between numbers: "1 2" is not "12". */
-export const keyOfStems = (stems: readonly string[]): string => stems.join(" ").replace(/(?<!\d) | (?!\d)/g, "");
+export const keyOfStems = (stems: readonly string[]): string => stems.join(" ").replace(/ (?:(?!\d)|(?<!\d ))/g, "");
 
 /** The words that a wording's key is made of. */
 export function wordingStems(wording: string): string[] {
+  const words = /^[a-z]+(?: [a-z]+)*$/.test(wording) ? wording.split(" ") : wordsOf(wording);
+  const meaningful = words.filter((word, index) => !isStopWord(word, words[index - 1]));
+  return (meaningful.length > 0 ? meaningful : words).map(stem);
+}
+
+function wordsOf(wording: string): string[] {
   const plain = wording
     .normalize("NFKD")
     .toLowerCase()
     .replace(/\p{M}|['’]s(?!\p{L})|\(s\)/gu, "");
-  const words = plain.match(/\d(?:st|nd|rd|th)\b|\p{L}+|\p{N}+/gu) ?? [];
-  const meaningful = words.filter((word, index) => !isStopWord(word, words[index - 1]));
-  return (meaningful.length > 0 ? meaningful : words).map(stem);
+  return plain.match(/\d(?:st|nd|rd|th)\b|\p{L}+|\p{N}+/gu) ?? [];
 }
 
 function isStopWord(word: string, previous = ""): boolean {
@@ -57,11 +63,5 @@ function stem(word: string, index: number, words: string[]): string {
   // A numeral follows its noun ("type II"), which sets it apart from "IV fluids". "V" and "X" are as often letters.
   if (roman > 0 && index > 0 && word !== "x" && word !== "v") return String(roman);
   if (roman > 0 && words.length > 1 && /^iii?$/.test(word)) return String(roman);
-  let respelled = respelledWords.get(word);
-  if (respelled === undefined) {
-    respelled = RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), SAME_WORD.get(word) ?? word);
-    if (respelledWords.size === MOST_REMEMBERED) respelledWords.clear();
-    respelledWords.set(word, respelled);
-  }
-  return respelled;
+  return respelled(word);
 }

@@ -1,3 +1,4 @@
+export const UNMET = 0;
 export const SMALL_LETTER = 1;
 export const CAPITAL_LETTER = 2;
 export const DIGIT = 3;
@@ -5,7 +6,7 @@ export const SPACE = 4;
 export const NEW_LINE = 5;
 export const OTHER = 6;
 
-/** Both tables are filled as characters are met; a class of 0 means "not yet". */
+/** Both tables are filled as characters are met. */
 export const characterClass: Uint8Array = new Uint8Array(0x10000);
 /** The character in lower case, with typographic apostrophes, dashes, subscript digits and the micro signs made plain. */
 export const foldedCode: Uint16Array = new Uint16Array(0x10000);
@@ -21,7 +22,7 @@ function classOf(character: string): number {
   return /[\p{Ll}\p{M}]/u.test(character) ? SMALL_LETTER : OTHER;
 }
 
-export function learnCharacter(code: number): number {
+function learnCharacter(code: number): number {
   const character = String.fromCharCode(code);
   const plain = character
     .replace(/[’‘´`]/, "'")
@@ -33,6 +34,13 @@ export function learnCharacter(code: number): number {
   return characterClass[code];
 }
 
+export const classOfCode = (code: number): number => characterClass[code] || learnCharacter(code);
+
+/** Learns the characters of the word that starts at the offset, and the one after it. */
+export function learnCharactersAt(codes: Uint16Array, from: number): void {
+  for (let at = from; classOfCode(codes[at]) <= CAPITAL_LETTER; ) at++;
+}
+
 // The tokenizer steps over the later digits of a number without looking them up.
 for (let code = 48; code <= 57; code++) learnCharacter(code);
 
@@ -40,8 +48,22 @@ export function foldText(text: string): string {
   let folded = "";
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (characterClass[code] === 0) learnCharacter(code);
+    if (characterClass[code] === UNMET) learnCharacter(code);
     folded += String.fromCharCode(foldedCode[code]);
   }
   return folded;
+}
+
+let units = new Uint16Array(4096);
+let unitBytes = Buffer.from(units.buffer);
+
+/** A text's code units and then a line break, until the next call. An array is much quicker to walk than a string. */
+export function codeUnitsOf(text: string): Uint16Array {
+  if (text.length >= units.length) {
+    units = new Uint16Array(2 * text.length);
+    unitBytes = Buffer.from(units.buffer);
+  }
+  unitBytes.write(text, "utf16le");
+  units[text.length] = 10;
+  return units;
 }

@@ -1,5 +1,17 @@
-import { CAPITAL_LETTER, characterClass, DIGIT, foldedCode, learnCharacter, NEW_LINE, SPACE } from "./characters.ts";
-import { ABSENT, extendHash, HASH_SEED, lookUp } from "./int-table.ts";
+import {
+  CAPITAL_LETTER,
+  characterClass,
+  codeUnitsOf,
+  DIGIT,
+  foldedCode,
+  learnCharactersAt,
+  NEW_LINE,
+  OTHER,
+  SMALL_LETTER,
+  SPACE,
+  UNMET,
+} from "./characters.ts";
+import { extendHash, HASH_SEED, lookUp } from "./int-table.ts";
 import * as Id from "./token-ids.ts";
 
 /** Sentinels on each side of the text let a reader look this far past either end without a check. */
@@ -35,41 +47,13 @@ export class Tokens {
 
   /** `edge` is what stands beyond the ends: a line break for a whole note, EDGE for a fragment. */
   read(text: string, edge: number = Id.LINE_BREAK): this {
-    const vocabulary = this.#vocabulary;
-    const length = text.length;
     this.text = text;
     this.limit = 0;
     for (let n = 0; n < MARGIN; n++) this.#push(-1, -1, n === MARGIN - 1 ? edge : Id.EDGE, Id.BREAK);
-    let at = 0;
-    while (at < length) {
-      let code = text.charCodeAt(at);
-      let type = characterClass[code] || learnCharacter(code);
-      if (type === SPACE) at++;
-      else if (type <= CAPITAL_LETTER) {
-        const start = at;
-        const opensWithCapital = type - 1;
-        let capitals = 0;
-        let hash = HASH_SEED;
-        do {
-          capitals += type - 1;
-          hash = extendHash(hash, foldedCode[code]);
-          if (++at === length) break;
-          code = text.charCodeAt(at);
-          type = characterClass[code] || learnCharacter(code);
-        } while (type <= CAPITAL_LETTER);
-        const id = lookUp(vocabulary, hash);
-        let kind = Id.LOWER;
-        if (capitals === at - start) kind = Id.UPPER;
-        else if (capitals > 0) kind = capitals === opensWithCapital ? Id.TITLE : Id.MIXED;
-        this.#push(start, at, id === ABSENT ? Id.UNSEEN_WORD : id, kind);
-        at += Number(type === SPACE);
-      } else if (type === DIGIT) at = this.#readNumber(at);
-      else if (type === NEW_LINE) {
-        if (this.id[this.limit - 1] !== Id.LINE_BREAK) this.#push(at, at + 1, Id.LINE_BREAK, Id.BREAK);
-        at++;
-      } else at = this.#readMark(at, code);
-    }
-    for (let n = 0; n < MARGIN; n++) this.#push(length + 1, length + 1, n === 0 ? edge : Id.EDGE, Id.BREAK);
+    this.#split(codeUnitsOf(text), text.length);
+    this.#lookUpWords();
+    const beyond = text.length + 1;
+    for (let n = 0; n < MARGIN; n++) this.#push(beyond, beyond, n === 0 ? edge : Id.EDGE, Id.BREAK);
     this.limit -= MARGIN;
     return this;
   }
@@ -99,15 +83,79 @@ export class Tokens {
     return low;
   }
 
-  #readNumber(start: number): number {
-    const { text } = this;
+  #split(codes: Uint16Array, length: number): void {
+    for (let at = this.#readWords(codes, 0); at < length; at = this.#readWords(codes, at)) {
+      const type = characterClass[codes[at]];
+      if (type === OTHER) at = this.#readMark(at, codes[at]);
+      else if (type === DIGIT) at = this.#readNumber(codes, at);
+      else if (type === NEW_LINE) {
+        const isRepeated = this.kind[this.limit - 1] === Id.BREAK && this.id[this.limit - 1] === Id.LINE_BREAK;
+        if (!isRepeated) this.#push(at, at + 1, Id.LINE_BREAK, Id.BREAK);
+        at++;
+      } else if (this.limit === this.id.length) this.#grow();
+      else learnCharactersAt(codes, at);
+    }
+  }
+
+  /**
+   * Reads words and spaces for as long as no call is needed, which lets the compiler keep all in registers.
+   * Each word has its hash in place of its id.
+   */
+  #readWords(codes: Uint16Array, from: number): number {
+    const { start, end, id, kind } = this;
+    const classes = characterClass;
+    const folded = foldedCode;
+    let token = this.limit | 0;
+    let at = from | 0;
+    while (token < id.length) {
+      let type = classes[codes[at]];
+      if (type === SPACE) {
+        at = (at + 1) | 0;
+        continue;
+      }
+      if (type === UNMET || type > CAPITAL_LETTER) break;
+      const opensWithCapital = type - SMALL_LETTER;
+      let after = at;
+      let capitals = 0;
+      let hash = HASH_SEED;
+      let code = codes[at];
+      do {
+        capitals = (capitals + type - SMALL_LETTER) | 0;
+        hash = extendHash(hash, folded[code]);
+        after = (after + 1) | 0;
+        code = codes[after];
+        type = classes[code];
+      } while ((type - SMALL_LETTER) >>> 0 < 2);
+      if (type === UNMET) break;
+      start[token] = at;
+      end[token] = after;
+      id[token] = hash;
+      if (capitals === 0) kind[token] = Id.LOWER;
+      else if (capitals === after - at) kind[token] = Id.UPPER;
+      else kind[token] = capitals === opensWithCapital ? Id.TITLE : Id.MIXED;
+      token++;
+      at = (after + Number(type === SPACE)) | 0;
+    }
+    this.limit = token;
+    return at;
+  }
+
+  /** In a loop of their own, the reads from the large table overlap. */
+  #lookUpWords(): void {
+    const { id, kind, limit } = this;
+    const vocabulary = this.#vocabulary;
+    for (let token = MARGIN; token < limit; token++)
+      if (kind[token] <= Id.MIXED) id[token] = Math.max(Id.UNSEEN_WORD, lookUp(vocabulary, id[token]));
+  }
+
+  #readNumber(codes: Uint16Array, start: number): number {
     let end = start + 1;
-    while (end < text.length && isDigit(text.charCodeAt(end))) end++;
-    let id = end - start === 1 ? foldedCode[text.charCodeAt(start)] : Math.min(end - start, Id.MANY_DIGITS);
-    if (end + 1 < text.length && text.charCodeAt(end) === Id.FULL_STOP && isDigit(text.charCodeAt(end + 1))) {
+    while (isDigit(codes[end])) end++;
+    let id = end - start === 1 ? foldedCode[codes[start]] : Math.min(end - start, Id.MANY_DIGITS);
+    if (codes[end] === Id.FULL_STOP && isDigit(codes[end + 1])) {
       id = Id.DECIMAL;
       end++;
-      while (end < text.length && isDigit(text.charCodeAt(end))) end++;
+      while (isDigit(codes[end])) end++;
     }
     this.#push(start, end, id, Id.NUMBER);
     return end;

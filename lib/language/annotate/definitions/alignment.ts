@@ -3,6 +3,8 @@
 // strategy takes has a cost, and the cheapest alignment wins.
 
 import wordLists from "../../../../models/word-lists.json" with { type: "json" };
+import { CAPITAL_LETTER, classOfCode, DIGIT, NEW_LINE, SPACE } from "../../text/characters.ts";
+import { NINE } from "../../text/token-ids.ts";
 
 const COST = {
   innerLetter: 1,
@@ -26,19 +28,27 @@ const COST = {
   missingLetter: 3.9,
   reordered: 1.9,
 };
+/** The least that an alignment out of order costs. */
+export const REORDERING: number = COST.reordered;
 const COMPOUND_LENGTH = 12;
 
 export const STOP_WORDS: ReadonlySet<string> = new Set(
   "a an and as at by de for from in into of on or per s the to via with".split(" "),
 );
 /** Words that make a clause of a phrase: a long form may give them a letter, but never passes over them. */
-export const CLAUSE_WORDS: ReadonlySet<string> = new Set(
+const CLAUSE_WORDS: ReadonlySet<string> = new Set(
   `are be been but had has have he her his is it she that their they this was we were which who
    included including containing given received`.split(/\s+/),
 );
+export const isGrammarWord = (word: string): boolean => STOP_WORDS.has(word) || CLAUSE_WORDS.has(word);
+
 /** Nouns that end a long form and often give it no letter: "contrast-to-noise ratio (C/N)". */
 const KIND_WORD = new RegExp(`^(?:${wordLists.kinds.replaceAll(" ", "|")})s?$`);
-const DIGIT_WORDS = ["zero", "one i first", "two ii second", "three iii third", "four iv fourth", "five v", "six vi"];
+const DIGIT_WORDS = new Map(
+  ["zero", "one i first", "two ii second", "three iii third", "four iv fourth", "five v", "six vi"].flatMap(
+    (words, digit) => words.split(" ").map((word) => [word, String(digit)]),
+  ),
+);
 
 export interface Word {
   /** In lower case. */
@@ -65,35 +75,54 @@ export function foldWord(word: string): string {
     .replace(/[α-εκ]/g, (letter) => GREEK[letter]);
 }
 
-/** The last `count` words of a phrase. */
-export function lastWords(phrase: string, count: number): Word[] {
-  const words = phrase.match(/\p{L}[\p{L}\p{M}]*|\p{N}+/gu)?.slice(-count) ?? [];
-  let start = phrase.length;
-  const placed = words.reverse().map((text): Word => {
-    start = phrase.lastIndexOf(text, start - text.length);
-    const joined = /\S/.test(phrase.charAt(start - 1)) || /[^\s,]/.test(phrase.charAt(start + text.length));
-    return { text: foldWord(text), start, joined };
-  });
-  return placed.reverse();
+/** Letters are 1 and digits 2. */
+function runKind(code: number): number {
+  const type = classOfCode(code);
+  return type <= CAPITAL_LETTER ? 1 : type === DIGIT ? 2 : 0;
 }
 
-/** The cheapest way to read `letters` (lower case, no punctuation) from the last words of a phrase. */
-export function alignInOrder(letters: string, words: Word[]): Alignment | undefined {
+const isSpace = (code: number): boolean => classOfCode(code) === SPACE || classOfCode(code) === NEW_LINE;
+
+/** The last `count` words of a phrase. */
+export function lastWords(phrase: string, count: number): Word[] {
+  const words: Word[] = [];
+  for (let end = phrase.length; end > 0 && words.length < count; ) {
+    const kind = runKind(phrase.charCodeAt(end - 1));
+    let start = end - 1;
+    while (kind !== 0 && start > 0 && runKind(phrase.charCodeAt(start - 1)) === kind) start--;
+    if (kind !== 0) {
+      const isTiedOn = end < phrase.length && phrase[end] !== "," && !isSpace(phrase.charCodeAt(end));
+      const joined = isTiedOn || (start > 0 && !isSpace(phrase.charCodeAt(start - 1)));
+      words.push({ text: foldWord(phrase.slice(start, end)), start, joined });
+    }
+    end = start;
+  }
+  return words.reverse();
+}
+
+/** The cheapest way, at no more than `most`, to read `letters` (lower case, no punctuation) from a phrase's last words. */
+export function alignInOrder(letters: string, words: Word[], most: number): Alignment | undefined {
   // cheapest[n]: the cost of reading letters[n…] from the words after the current one.
-  let cheapest = new Array<number>(letters.length + 1).fill(Infinity).fill(0, letters.length);
+  const cheapest: number[] = [];
+  for (let from = 0; from <= letters.length; from++) cheapest.push(from < letters.length ? Infinity : 0);
   allowMissing(letters, cheapest);
   let best: Alignment | undefined;
   for (let index = words.length - 1; index >= 0; index--) {
-    const word = words[index];
-    const used = costsUsing(word.text, letters, cheapest);
-    const opening = word.text[0] === letters[0] || spellsDigit(word.text, letters[0]);
-    const cost = STOP_WORDS.has(word.text) || CLAUSE_WORDS.has(word.text) ? 3 * used[0] + COST.innerLetter : used[0];
-    if (opening && cost < (best?.cost ?? Infinity)) best = { first: index, cost };
-    const skip = costOfSkipping(word, index === words.length - 1);
-    cheapest = cheapest.map((after, from) => Math.min(used[from], after + skip));
+    const { text } = words[index];
+    const skip = costOfSkipping(words[index], index === words.length - 1);
+    const used =
+      text[0] === letters[0] || spellsDigit(text, letters[0]) ? costUsing(text, letters, 0, cheapest) : Infinity;
+    const cost = used < Infinity && isGrammarWord(text) ? 3 * used + COST.innerLetter : used;
+    if (cost <= most && cost < (best?.cost ?? Infinity)) best = { first: index, cost };
+    let least = Infinity;
+    // Each cost rests only on later ones, so they can be replaced from the first on.
+    for (let from = 0; from <= letters.length; from++) {
+      cheapest[from] = Math.min(costUsing(text, letters, from, cheapest), cheapest[from] + skip);
+      least = Math.min(least, cheapest[from]);
+    }
     allowMissing(letters, cheapest);
     // Costs only grow from here.
-    if (Math.min(...cheapest) >= (best?.cost ?? Infinity) || best?.cost === 0) break;
+    if (least > most || least >= (best?.cost ?? Infinity) || best?.cost === 0) break;
   }
   return best;
 }
@@ -107,25 +136,25 @@ function allowMissing(letters: string, costs: number[]): void {
   }
 }
 
-/** For each n, the cost of reading letters[n…] when this word gives at least letters[n]. */
-function costsUsing(word: string, letters: string, after: number[]): number[] {
-  return after.map((_, from) => {
-    if (from === letters.length) return Infinity;
-    let best = spellsDigit(word, letters[from]) ? after[from + 1] : Infinity;
-    if (word.length > 2 && letters.startsWith(word, from)) best = after[from + word.length] + COST.wholeWord;
-    let cost = 0;
-    let place = -1;
-    for (let next = from; next < letters.length; next++) {
-      const found = word.indexOf(letters[next], place + 1);
-      if (found < 0) break;
-      if (next === from) cost = found === 0 ? 0 : COST.headlessWord;
-      else if (word.length >= COMPOUND_LENGTH) cost += COST.compoundLetter;
-      else if (letters[next] > "9") cost += found === place + 1 ? COST.nextLetter : COST.innerLetter;
-      place = found;
-      best = Math.min(best, cost + after[next + 1]);
-    }
-    return best;
-  });
+/** The cost of reading letters[from…] when this word gives at least the first of them. */
+function costUsing(word: string, letters: string, from: number, after: number[]): number {
+  if (from === letters.length) return Infinity;
+  let best = spellsDigit(word, letters[from]) ? after[from + 1] : Infinity;
+  if (word.length > 2 && word.length <= letters.length - from && letters.startsWith(word, from))
+    best = after[from + word.length] + COST.wholeWord;
+  let cost = 0;
+  let place = -1;
+  for (let next = from; next < letters.length; next++) {
+    let found = place + 1;
+    while (found < word.length && word.charCodeAt(found) !== letters.charCodeAt(next)) found++;
+    if (found === word.length) break;
+    if (next === from) cost = found === 0 ? 0 : COST.headlessWord;
+    else if (word.length >= COMPOUND_LENGTH) cost += COST.compoundLetter;
+    else if (letters[next] > "9") cost += found === place + 1 ? COST.nextLetter : COST.innerLetter;
+    place = found;
+    best = Math.min(best, cost + after[next + 1]);
+  }
+  return best;
 }
 
 function costOfSkipping({ text, joined }: Word, isLast: boolean): number {
@@ -139,8 +168,8 @@ function costOfSkipping({ text, joined }: Word, isLast: boolean): number {
 
 /** "type 2 diabetes mellitus (DMT2)": each of the last words gives its initial, and between them they hold the other letters. */
 export function alignReordered(letters: string, words: Word[]): Alignment | undefined {
-  const left = [...letters];
-  const spare: string[] = [];
+  let left = letters;
+  let spare = "";
   let cost = COST.reordered;
   let hasOpening = false;
   let best: Alignment | undefined;
@@ -148,12 +177,12 @@ export function alignReordered(letters: string, words: Word[]): Alignment | unde
     const { text, joined } = words[index];
     if (CLAUSE_WORDS.has(text)) break;
     if (STOP_WORDS.has(text) && text.length > 1 && index < words.length - 1) continue;
-    const whole = left.join("").indexOf(text);
-    const match = whole >= 0 ? whole : left.findIndex((letter) => letter === text[0] || spellsDigit(text, letter));
+    const whole = left.indexOf(text);
+    const match = whole >= 0 ? whole : initialAmong(left, text);
     if (match < 0 && !joined) break;
     if (match < 0) cost += COST.skippedPart;
-    else left.splice(match, whole >= 0 ? text.length : 1);
-    if (whole < 0) spare.push(...text.slice(1));
+    else left = left.slice(0, match) + left.slice(match + (whole >= 0 ? text.length : 1));
+    if (whole < 0) spare += text.slice(1);
     const isPhrase = index < words.length - 1 || text.length > COMPOUND_LENGTH + 3;
     const total = cost + left.length * COST.compoundLetter;
     hasOpening ||= text[0] === letters[0] || spellsDigit(text, letters[0]);
@@ -163,11 +192,20 @@ export function alignReordered(letters: string, words: Word[]): Alignment | unde
   return best;
 }
 
-function holdsAll(available: string[], wanted: string[]): boolean {
-  const count = (letters: string[], letter: string): number => letters.filter((other) => other === letter).length;
-  return wanted.every((letter) => count(available, letter) >= count(wanted, letter));
+function initialAmong(letters: string, word: string): number {
+  for (let at = 0; at < letters.length; at++) if (letters[at] === word[0] || spellsDigit(word, letters[at])) return at;
+  return -1;
+}
+
+function holdsAll(available: string, wanted: string): boolean {
+  let rest = available;
+  for (const letter of wanted) {
+    if (!rest.includes(letter)) return false;
+    rest = rest.replace(letter, "");
+  }
+  return true;
 }
 
 function spellsDigit(word: string, character: string): boolean {
-  return character >= "0" && character <= "6" && (DIGIT_WORDS[Number(character)]?.split(" ").includes(word) ?? false);
+  return character.charCodeAt(0) <= NINE && DIGIT_WORDS.get(word) === character;
 }

@@ -54,4 +54,6 @@ const spacedLetters: Repair = {
   },
 };
 
-export const BROKEN_WORDS: readonly Repair[] = [wrappedWords, wrappedBeforeSlash, spacedLetters];
+export const WRAPPED_WORDS: readonly Repair[] = [wrappedWords, wrappedBeforeSlash];
+
+export const SPACED_LETTERS: readonly Repair[] = [spacedLetters];

@@ -27,7 +27,7 @@ const macMojibake: Repair = {
 /** A soft hyphen, Word's own (U+001F), and marks of no width. A space of no width may also part two words. */
 const invisibles: Repair = {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: Word's optional hyphen
-  pattern: /[\xad\x1f](?:[ \t]*\r?\n[ \t]*)?|[\u200c-\u200f\u2060\ufeff]|(?<=[a-z])\u200b(?=[a-z])/g,
+  pattern: /[\xad\x1f](?:[ \t]*\r?\n[ \t]*)?|[\u200c-\u200f\u2060\ufeff]|\u200b(?<=[a-z].)(?=[a-z])/g,
   mend: (match) => (match[0][0] === "\xad" && /\d/.test(textAfter(match, 1)) ? "-" : ""),
 };
 
@@ -37,13 +37,13 @@ const STAND_INS: Record<string, string> = { "\x1e": "-", "\uf06d": "µ", Ɵ: "ti
 /** Also ligatures, subscripts, full-width letters, unit signs such as ㎍, and Windows-1252 that was read as Latin-1. */
 const variants: Repair = {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: Word's non-breaking hyphen
-  pattern: /[\x1e\x80-\x84\x86-\x9fƟƩƫ₀-₉\u3380-\u33df\uf06d\ufb00-\ufb06\uff01-\uff5e]|(?<=[a-z])Ō/g,
+  pattern: /[\x1e\x80-\x84\x86-\x9fƟƩƫ₀-₉\u3380-\u33df\uf06d\ufb00-\ufb06\uff01-\uff5e]|Ō(?<=[a-z].)/g,
   mend: ({ 0: written }) => STAND_INS[written] ?? WINDOWS[written.charCodeAt(0) - 0x80] ?? written.normalize("NFKC"),
 };
 
 /** The ² of m² is part of its word. A footnote's is left, since it is a token of its own. */
 const superscripts: Repair = {
-  pattern: /(?<=\p{L})[²³](?![¹²³⁰-⁻])/gu,
+  pattern: /[²³](?<=\p{L}.)(?![¹²³⁰-⁻])/gu,
   mend(match) {
     const digit = match[0].normalize("NFKC");
     return roleOfSuperscript(textBefore(match, BASE_LENGTH), digit) === "part" ? digit : undefined;
@@ -75,13 +75,6 @@ const lostLetters: Repair = {
 };
 
 /** Mojibake is often two layers deep. */
-export const GLYPHS: readonly Repair[] = [
-  mojibake,
-  mojibake,
-  macMojibake,
-  invisibles,
-  variants,
-  superscripts,
-  lostMicroSigns,
-  lostLetters,
-];
+export const GLYPHS: readonly Repair[] = [mojibake, mojibake, macMojibake, invisibles, variants, superscripts];
+
+export const LOST_GLYPHS: readonly Repair[] = [lostMicroSigns, lostLetters];

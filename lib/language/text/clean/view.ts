@@ -1,20 +1,25 @@
 // A text as its reader saw it, before an interface or a typesetter got to it. Offsets still index the text as it is.
 import { countBelow } from "../count-below.ts";
 import type { Span } from "../span.ts";
-import { BROKEN_WORDS } from "./broken-words.ts";
+import { SPACED_LETTERS, WRAPPED_WORDS } from "./broken-words.ts";
 import { ESCAPES } from "./escapes.ts";
-import { GLYPHS } from "./glyphs.ts";
+import { GLYPHS, LOST_GLYPHS } from "./glyphs.ts";
 import { MACHINE_TEXT } from "./machine-text.ts";
 import type { Known, Repair } from "./repair.ts";
 
-/** In order, since one kind of damage can hide another. A group is tried only on a text that shows one of its signs. */
-const GROUPS: { signs: RegExp; repairs: readonly Repair[] }[] = [
+/**
+ * In order, since one kind of damage can hide another. A group is tried only on a text that shows its sign. Each sign
+ * opens with one class of characters and looks back from there, which V8 scans for several times faster.
+ */
+const GROUPS: { sign: RegExp; repairs: readonly Repair[] }[] = [
   // biome-ignore lint/suspicious/noControlCharactersInRegex: it opens a terminal's codes
-  { signs: /[\\\x1b]|_x00|<[A-Za-z/!]|&[#\w]{2,8};/, repairs: ESCAPES },
-  { signs: /[^\t-\r -~°±µ·×–—‘’“”•…≤≥→]|\(cid:|\?[gGlLmMsUI](?<=[\d/] ?\?+.)/, repairs: GLYPHS },
-  { signs: /[-‐/][ \t]{0,3}[\r\n]|[\r\n]\/| [A-Za-z] [A-Za-z] [A-Za-z]\b/, repairs: BROKEN_WORDS },
+  { sign: /[\\\x1b]|_x00|<[A-Za-z/!]|&[#\w]{2,8};/, repairs: ESCAPES },
+  { sign: /[^\t-\r -~\xa0°±µ·×–—‘’“”•…≤≥→α-ω\u2009]/, repairs: GLYPHS },
+  { sign: /[\ufffd\0(?](?:(?<![(?])|cid:|[gGlLmMsUI](?<=[\d/] ?\?+.))/, repairs: LOST_GLYPHS },
+  { sign: /[\r\n](?:\/|(?<=[-‐/][ \t]{0,3}[\r\n]))/, repairs: WRAPPED_WORDS },
+  { sign: / [A-Za-z] [A-Za-z] [A-Za-z]\b/, repairs: SPACED_LETTERS },
   {
-    signs: /[@{«]|<<|\[\[|%[A-Z]|\dT\d|\dZ|-\w{4}-|-\d{5}|\.[A-Z\d]{1,8}\.[A-Z\d]{1,8}\.|:\/\/|urn:/,
+    sign: /[-.:@{«<[%TZ](?:(?<=[@{«]|<<|\[\[|\d[TZ]|urn:)|(?<=%)[A-Z]|\/\/|(?<=-)[\da-fA-F]{4}[-\d]|(?<=\.)[A-Z\d]{1,8}\.[A-Z\d]{1,8}\.)/,
     repairs: MACHINE_TEXT,
   },
 ];
@@ -40,8 +45,8 @@ export class CleanView {
   /** Undefined for the usual note, which needs no repair. */
   static of(text: string, known: Known): CleanView | undefined {
     const view = new CleanView(text);
-    for (const { signs, repairs } of GROUPS) {
-      if (signs.test(view.text)) for (const repair of repairs) view.#apply(repair, known);
+    for (const { sign, repairs } of GROUPS) {
+      if (sign.test(view.text)) for (const repair of repairs) view.#apply(repair, known);
     }
     return view.#layers.length > 0 ? view : undefined;
   }
