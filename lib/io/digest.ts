@@ -1,7 +1,9 @@
-import { hash } from "node:crypto";
+/** Loaded when it is first needed, which in a short run it may never be. */
+let hash: typeof import("node:crypto").hash | undefined;
 
 /** SHA-256 of the text's UTF-8, in hex. */
 export function digestOf(text: string): string {
+  hash ??= process.getBuiltinModule("node:crypto").hash;
   return hash("sha256", text);
 }
 

@@ -1,3 +1,4 @@
+import { readSharedFile } from "../../io/shared-file.ts";
 import type { Annotator } from "../../language/annotate/abbreviation.ts";
 import { createAnnotator } from "../../language/annotate/annotator.ts";
 import { type AnnotatorOptions, readSettings } from "../../language/annotate/open-annotator.ts";
@@ -15,13 +16,24 @@ export interface AnnotatorRecipe {
   site?: SiteParts;
 }
 
+/** All threads read this one copy. */
+async function sharedModelBytes(name: string): Promise<Uint8Array> {
+  const read = await readSharedFile(name).catch(() => undefined);
+  if (read) return read;
+  // It is in S3 or a pipe, or else this says what is wrong.
+  const bytes = await readModelBytes(name);
+  const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  copy.set(bytes);
+  return copy;
+}
+
 export async function recipeOf(options: AnnotatorOptions & { data?: string }): Promise<AnnotatorRecipe> {
   const { data, model: name = STARTER_MODEL_PATH } = options;
   if (data !== undefined) {
     const read = await (await import("./site-recipe.ts")).readSite({ ...options, data });
-    return { ...read, bytes: await readModelBytes(read.name) };
+    return { ...read, bytes: await sharedModelBytes(read.name) };
   }
-  const [settings, bytes] = [await readSettings(options), await readModelBytes(name)];
+  const [settings, bytes] = [await readSettings(options), await sharedModelBytes(name)];
   if (settings.rules?.some(({ action }) => action === "forbid")) checkRules(parseModel(bytes, name), settings.rules);
   return { settings, bytes, name };
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   appendFileSync,
   closeSync,
@@ -91,7 +90,7 @@ function removeEarlierDrafts(path: string): void {
 
 /** The file appears under its name only once it is whole. */
 export function toFile(path: string, mode: number): Destination {
-  const draft = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.partial`);
+  const draft = join(dirname(path), `.${basename(path)}.${crypto.randomUUID().slice(0, 8)}.partial`);
   const naming = <T>(step: () => T): T => {
     try {
       return step();

@@ -11,19 +11,11 @@ const PIECES_AT_HAND = 4;
 /** A thread that outlasts a slow reader or writer stays warm. */
 const IDLE_MS = 60_000;
 
-/** All threads read one copy of the model. */
-function withSharedModel(job: Job): Job {
-  if (job.task === "strip") return job;
-  const bytes = new Uint8Array(new SharedArrayBuffer(job.annotator.bytes.length));
-  bytes.set(job.annotator.bytes);
-  return { ...job, annotator: { ...job.annotator, bytes } };
-}
-
 /** Starts another thread, up to `most`, when none is idle. */
 export function startThreads(job: Job, most: number): Threads {
   const pool = new Piscina({
     filename: packageFile("dist/batch-worker.js"),
-    workerData: withSharedModel(job),
+    workerData: job,
     minThreads: 1,
     maxThreads: most,
     concurrentTasksPerWorker: PIECES_AT_HAND,
