@@ -1,10 +1,14 @@
 import { type Command, Option } from "commander";
-import type { Counts } from "../documents/fhir/counts.ts";
+import { addCounts, type Counts } from "../documents/fhir/counts.ts";
+import { NOTE_EXTENSIONS, notePiecesOf } from "../documents/notes/note-format.ts";
+import { someOf } from "../io/files.ts";
 import { inFigures } from "../io/limits.ts";
 import { addFindings, addProblems, emptyFindings } from "../review/report/findings.ts";
 import { recipeOf } from "./batch/annotator-recipe.ts";
 import { OWNER_ONLY, toFile } from "./batch/destination.ts";
 import type { EnrichJob } from "./batch/enrich-task.ts";
+import { reportOnlyFiles } from "./batch/report-only.ts";
+import type { Result } from "./batch/result.ts";
 import { type FhirBatchFlags, fhirFiles, runFhirBatch, withFhirFiles } from "./fhir-batch.ts";
 import { type AnnotatorFlags, withAnnotatorOptions, withDataOption, withExamples } from "./options.ts";
 import { printMessage } from "./terminal/exit.ts";
@@ -29,10 +33,15 @@ function summaryOf({ notes, resolved, uncertain, unknown, outcomes }: Counts): s
 
 async function enrich(paths: string[], flags: Flags, command: Command): Promise<void> {
   const findings = emptyFindings();
-  const files = fhirFiles(command, paths, flags.report === undefined ? [] : [flags.report], (message) => {
+  const onSkip = (message: string): void => {
     printMessage(message);
     findings.skippedFiles.push(message);
-  });
+  };
+  const files =
+    flags.report === undefined
+      ? fhirFiles(command, paths)
+      : fhirFiles(command, paths, [flags.report], onSkip, NOTE_EXTENSIONS);
+  const others = flags.report === undefined ? [] : await reportOnlyFiles(files, paths);
   const job: EnrichJob = {
     task: "enrich",
     annotator: await recipeOf(flags),
@@ -43,10 +52,20 @@ async function enrich(paths: string[], flags: Flags, command: Command): Promise<
   };
   // Opened first, so that a path that cannot be written is known before the work.
   const report = flags.report === undefined ? undefined : toFile(flags.report, OWNER_ONLY);
-  const counts = await runFhirBatch(files, job, flags, (result) => {
+  const onResult = (result: Result): void => {
     if (result.findings) addFindings(findings, result.findings);
     addProblems(findings, result.problems);
-  });
+  };
+  const counts = await runFhirBatch([...new Set(files).difference(new Set(others))], job, flags, onResult);
+  if (others.length > 0) {
+    printMessage(
+      `read for the report only, since only FHIR can be enriched: ${someOf(others.map(({ path }) => path))}`,
+    );
+    addCounts(
+      counts,
+      await runFhirBatch(others, { ...job, isReportOnly: true }, { ...flags, out: undefined }, onResult, notePiecesOf),
+    );
+  }
   if (!flags.quiet && (counts.notes > 0 || !process.exitCode)) printMessage(summaryOf(counts));
   await report?.write(Buffer.from((await import("../review/report/enrich-report.ts")).enrichReport(counts, findings)));
   report?.close(true);

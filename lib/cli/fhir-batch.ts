@@ -5,7 +5,7 @@ import { FHIR_EXTENSIONS, piecesOf } from "../documents/fhir/pieces.ts";
 import { type InputFile, listFiles, STANDARD_INPUT } from "../io/files.ts";
 import { assertSafeToWrite, pathIn, toFolder, toStandardOutput } from "./batch/destination.ts";
 import type { Result } from "./batch/result.ts";
-import { runBatch } from "./batch/run-batch.ts";
+import { type Batch, runBatch } from "./batch/run-batch.ts";
 import type { Job } from "./batch/task.ts";
 import { withThreadsOption } from "./options.ts";
 import { printMessage } from "./terminal/exit.ts";
@@ -30,9 +30,10 @@ export function fhirFiles(
   paths: string[],
   otherTargets: readonly string[] = [],
   onSkip: (message: string) => void = printMessage,
+  extensions: readonly string[] = FHIR_EXTENSIONS,
 ): InputFile[] {
   const { out, model, rules } = command.opts<FhirBatchFlags & { model?: string; rules?: string }>();
-  const files = listFiles(paths, FHIR_EXTENSIONS, onSkip);
+  const files = listFiles(paths, extensions, onSkip);
   if (out !== undefined && files.some(({ path }) => path === STANDARD_INPUT)) {
     command.error("error: --out needs files to name its results after; redirect standard output instead");
   }
@@ -47,12 +48,13 @@ export async function runFhirBatch(
   job: Job,
   { out, threads, quiet }: FhirBatchFlags,
   onResult?: (result: Result) => void,
+  split: Batch["split"] = piecesOf,
 ): Promise<Counts> {
   const counts = emptyCounts();
   await runBatch({
     files,
     job,
-    split: piecesOf,
+    split,
     destinations: out === undefined ? toStandardOutput() : toFolder(out),
     threads,
     showsProgress: !quiet && (out !== undefined || !process.stdout.isTTY),

@@ -75,7 +75,7 @@ function filesBelow(root: string, extensions: readonly string[] | undefined, pas
   return files;
 }
 
-function someOf(names: string[]): string {
+export function someOf(names: string[]): string {
   const more = names.length - MOST_NAMED;
   return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${inFigures(more)} more` : "");
 }

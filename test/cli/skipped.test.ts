@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { folderWith, jsonLines, longhand } from "../support/command.ts";
@@ -18,11 +18,40 @@ it("follows a linked folder once, and names what it skips", () => {
 });
 
 it("the report names the files that enrich did not take", () => {
-  const cwd = folderWith({ "in/a.json": note, "in/b.txt": "HTN" });
+  const cwd = folderWith({ "in/a.json": note, "in/b.doc": "HTN" });
   longhand(["enrich", "in", "--report", "report.html"], { cwd });
   const report = readFileSync(join(cwd, "report.html"), "utf8");
-  expect(report).toContain("skipped b.txt");
+  expect(report).toContain("skipped b.doc");
   expect(report).not.toContain("Every narrative was read");
+});
+
+it("the report reads notes that are no FHIR, and they get no result", () => {
+  const cwd = folderWith({
+    "in/a.json": note,
+    "in/b.txt": "Known CKD.",
+    "in/c.rtf": "{\\rtf1 Known COPD.}",
+    "in/d.xml": '<section xmlns="urn:hl7-org:v3"><text>Known GERD.</text></section>',
+    "out/b.txt": "mine",
+    "named.txt": "Known CHF.",
+  });
+  const { stdout, stderr, status } = longhand(["enrich", "in", "named.txt", "--out", "out", "--report", "r.html"], {
+    cwd,
+  });
+  expect([stdout, status]).toEqual(["", 0]);
+  expect(stderr).toMatch(/report only.*: in\/b.txt, in\/c.rtf, in\/d.xml, named.txt\n.*5 notes: 5 resolved/);
+  const report = readFileSync(join(cwd, "r.html"), "utf8");
+  for (const sense of ["hypertension", "chronic kidney", "obstructive", "reflux", "heart failure"]) {
+    expect(report).toContain(sense);
+  }
+  expect(readdirSync(join(cwd, "out"))).toEqual(["a.json", "b.txt"]);
+  expect(readFileSync(join(cwd, "out/b.txt"), "utf8")).toBe("mine");
+});
+
+it.each(["annotate", "enrich"])("%s states the limit that a narrative is past", (command) => {
+  const input = JSON.stringify(documentReference("a".repeat(10_000_001)));
+  expect(longhand([command], { input }).stderr).toContain(
+    "attachment: not read: the content is past the limit of 10,000,000 characters\n",
+  );
 });
 
 it("train says which narratives it could not read", () => {

@@ -4,7 +4,7 @@ import { decodeBase64 } from "../narrative/base64.ts";
 import type { MediaType, ReadOptions } from "../narrative/format.ts";
 import { parseMediaType } from "../narrative/format.ts";
 import type { Narrative } from "../narrative/narrative.ts";
-import type { NotRead } from "../narrative/outcome.ts";
+import type { NotRead, Refusal } from "../narrative/outcome.ts";
 import { readNarrative } from "../narrative/read.ts";
 import type { HeldBinary } from "./binary.ts";
 import { binaryContent, type FetchedAttachment } from "./binary.ts";
@@ -68,7 +68,7 @@ export function readAttachment(
   attachment: FhirObject,
   note: FhirNote,
   options: NarrativeOptions,
-): Awaitable<Narrative | NotRead> {
+): Awaitable<Narrative | Refusal> {
   const data = stringOf(attachment.data);
   const url = stringOf(attachment.url);
   const contentType = stringOf(attachment.contentType);
@@ -85,7 +85,7 @@ async function readLinked(
   contentType: string | undefined,
   note: FhirNote,
   options: NarrativeOptions,
-): Promise<Narrative | NotRead> {
+): Promise<Narrative | Refusal> {
   const stated = contentType === undefined ? undefined : parseMediaType(contentType);
   const binary = findBinary(url, note);
   let content: FetchedAttachment | NotRead;

@@ -1,6 +1,6 @@
 import { decodeBase64 } from "../narrative/base64.ts";
 import type { Narrative } from "../narrative/narrative.ts";
-import type { NotRead } from "../narrative/outcome.ts";
+import type { NotRead, Refusal } from "../narrative/outcome.ts";
 import { type FhirObject, listOf, objectOf, stringOf } from "./elements.ts";
 
 /** How a Binary is guarded: its `meta.security` and its `securityContext.reference`. */
@@ -18,7 +18,7 @@ export interface FetchedAttachment extends Guard {
 export interface HeldBinary {
   resource: FhirObject;
   content?: FetchedAttachment | NotRead;
-  narratives?: Map<string, Narrative | NotRead>;
+  narratives?: Map<string, Narrative | Refusal>;
 }
 
 export function guardOf(binary: FhirObject): Guard {

@@ -3,7 +3,7 @@ import type { Abbreviation, Reading } from "../../language/annotate/abbreviation
 import type { Code } from "../../language/concepts/term.ts";
 import type { Span } from "../../language/text/span.ts";
 import { codePointCounter } from "../narrative/offsets.ts";
-import type { Outcome } from "../narrative/outcome.ts";
+import type { Cause } from "../narrative/outcome.ts";
 import { objectOf } from "./elements.ts";
 
 export const ABBREVIATION_URL = "https://fhir.longhand.dev/StructureDefinition/abbreviation";
@@ -18,9 +18,8 @@ const MOST_CANDIDATES = 4;
 const LEAST_CANDIDATE_CONFIDENCE = 0.05;
 
 /** What became of one narrative. */
-export interface NarrativeOutcome {
+export interface NarrativeOutcome extends Cause {
   path: string;
-  outcome: Outcome;
   /** SHA-256 of the text, in hex. Present when the text could be read. */
   digest?: string;
 }

@@ -8,7 +8,7 @@ import { parseMediaType } from "./format.ts";
 import { readHtml } from "./html/html.ts";
 import { MarkupText } from "./markup-text.ts";
 import { isOtherLanguage, type Narrative } from "./narrative.ts";
-import type { NotRead } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 import { readXml } from "./xml.ts";
 
 /** CDA R2 §4.3.5, the narrative block: the elements that can stand inside a word. */
@@ -39,7 +39,7 @@ function addNarrativeBlock(element: XmlElement, text: MarkupText, isRaised = fal
   if (boundary) text.separate(boundary);
 }
 
-function readSections(root: XmlElement): Narrative | NotRead {
+function readSections(root: XmlElement): Narrative | Refusal {
   const text = new MarkupText();
   const blocks = { english: 0, foreign: 0 };
   const visit = (element: XmlElement, inherited: string | undefined): void => {
@@ -64,19 +64,19 @@ function readSections(root: XmlElement): Narrative | NotRead {
 }
 
 /** The ED data type's `compression`: DF is deflate, GZ gzip and ZL zlib. */
-function decompress(bytes: Buffer, compression: string): Buffer | NotRead {
+function decompress(bytes: Buffer, compression: string): Buffer | Refusal {
   if (!/^(DF|GZ|ZL)$/.test(compression)) return "unsupported-type";
   try {
     return (compression === "DF" ? inflateRawSync : unzipSync)(bytes, { maxOutputLength: LIMITS.attachmentBytes });
   } catch (error) {
-    return error instanceof RangeError ? "too-large" : "malformed";
+    return error instanceof RangeError ? "past attachmentBytes" : "malformed";
   }
 }
 
 /** Reads the content that a document wraps, in any format. */
-type BodyReader = (content: Uint8Array, type: MediaType) => Promise<Narrative | NotRead>;
+type BodyReader = (content: Uint8Array, type: MediaType) => Promise<Narrative | Refusal>;
 
-async function readNonXmlBody(body: XmlElement, read: BodyReader): Promise<Narrative | NotRead> {
+async function readNonXmlBody(body: XmlElement, read: BodyReader): Promise<Narrative | Refusal> {
   const [element] = childElements(body, "text");
   if (!element) return "no-content";
   const data = element.children.filter((child) => typeof child === "string").join("");
@@ -95,7 +95,7 @@ export async function readCda(
   source: string,
   options: ReadOptions,
   readBody: BodyReader,
-): Promise<Narrative | NotRead> {
+): Promise<Narrative | Refusal> {
   if (!/^\s*</.test(source)) return "wrong-type";
   const root = readXml(source);
   if (typeof root === "string") return root;

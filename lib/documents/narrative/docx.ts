@@ -6,7 +6,7 @@ import { decodeText } from "../../io/text.ts";
 import { childElements, textContent, type XmlElement } from "../../io/xml.ts";
 import { narrativeOfRuns, type Run } from "./markup-text.ts";
 import type { Narrative } from "./narrative.ts";
-import type { NotRead } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 import { drawnIn, type SymbolFont, symbolFontNamed, symbolOfField } from "./symbol-fonts.ts";
 import { readXml } from "./xml.ts";
 
@@ -126,7 +126,7 @@ class DocxReader {
 }
 
 /** The parts that hold text or styles, in order. The library refuses one that is larger than it says. */
-async function unzipParts(bytes: Buffer): Promise<Buffer[] | NotRead> {
+async function unzipParts(bytes: Buffer): Promise<Buffer[] | Refusal> {
   const parts: { rank: number; bytes: Buffer }[] = [];
   let allowance: number = LIMITS.attachmentBytes;
   try {
@@ -135,7 +135,8 @@ async function unzipParts(bytes: Buffer): Promise<Buffer[] | NotRead> {
       const rank = PARTS.indexOf(PART_NAME.exec(entry.fileName)?.[1].toLowerCase() ?? "");
       if (rank < 0) continue;
       allowance -= entry.uncompressedSize;
-      if (allowance < 0 || parts.length === LIMITS.docxParts) return "too-large";
+      if (allowance < 0) return "past attachmentBytes";
+      if (parts.length === LIMITS.docxParts) return "past docxParts";
       parts.push({ rank, bytes: await buffer(await zip.openReadStreamPromise(entry)) });
     }
   } catch {
@@ -146,7 +147,7 @@ async function unzipParts(bytes: Buffer): Promise<Buffer[] | NotRead> {
 }
 
 /** Hidden, deleted and struck-out text is left out. A paragraph or row ends in a line feed, and a tab parts cells. */
-export async function readDocx(bytes: Buffer): Promise<Narrative | NotRead> {
+export async function readDocx(bytes: Buffer): Promise<Narrative | Refusal> {
   const parts = await unzipParts(bytes);
   if (typeof parts === "string") return parts;
   const reader = new DocxReader();

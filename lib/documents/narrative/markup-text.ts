@@ -1,7 +1,7 @@
 import { LIMITS } from "../../io/limits.ts";
 import { BASE_LENGTH, roleOfSuperscript } from "../../language/text/superscripts.ts";
 import { type Narrative, type Passage, plainNarrative } from "./narrative.ts";
-import type { NotRead } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 
 export type Boundary = "\n" | "\t" | " ";
 
@@ -52,9 +52,9 @@ export class MarkupText {
     }
   }
 
-  finish(): Narrative | NotRead {
+  finish(): Narrative | Refusal {
     this.#lower();
-    if (this.#text.length > LIMITS.textLength) return "too-large";
+    if (this.#text.length > LIMITS.textLength) return "past textLength";
     return { text: this.#text, passages: this.#passages.filter((passage) => passage.text !== "") };
   }
 
@@ -88,7 +88,7 @@ export class MarkupText {
 }
 
 /** The narrative of a format whose text is extracted, with its line feeds and tabs. */
-export function narrativeOfRuns(runs: readonly Run[]): Narrative | NotRead {
+export function narrativeOfRuns(runs: readonly Run[]): Narrative | Refusal {
   if (!runs.some(({ drawn, isRaised }) => drawn || isRaised)) {
     return plainNarrative(runs.map(({ text }) => text).join(""));
   }

@@ -2,7 +2,7 @@ import { LIMITS, MentionLimitError } from "../../io/limits.ts";
 import type { Abbreviation, AnnotateOptions, Annotator } from "../../language/annotate/abbreviation.ts";
 import { countBelow } from "../../language/text/count-below.ts";
 import type { Span } from "../../language/text/span.ts";
-import type { NotRead } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 
 interface Anchor {
   inPassage: number;
@@ -28,8 +28,8 @@ export interface Narrative {
   passages: Passage[];
 }
 
-export function plainNarrative(text: string): Narrative | NotRead {
-  return text.length > LIMITS.textLength ? "too-large" : { text, passages: [{ text }] };
+export function plainNarrative(text: string): Narrative | Refusal {
+  return text.length > LIMITS.textLength ? "past textLength" : { text, passages: [{ text }] };
 }
 
 /** Whether a BCP 47 tag names a language other than English. `und` and `mul` name none. */

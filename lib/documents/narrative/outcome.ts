@@ -1,3 +1,5 @@
+import { inFigures, inMegabytes, LIMITS } from "../../io/limits.ts";
+
 /** What became of a narrative: it was read, or why not. The words serve in messages and as the codes' definitions. */
 export const OUTCOMES = {
   read: "the text was read",
@@ -23,6 +25,41 @@ export const OUTCOMES = {
 
 export type Outcome = keyof typeof OUTCOMES;
 export type NotRead = Exclude<Outcome, "read">;
+
+/** The limits that make a narrative `too-large`, in words. */
+const SIZE_LIMITS = {
+  attachmentBytes: `${inMegabytes(LIMITS.attachmentBytes)}, once it is decoded or unpacked`,
+  textLength: `${inFigures(LIMITS.textLength)} characters`,
+  mentions: `${inFigures(LIMITS.mentions)} abbreviations`,
+  documentTextLength: `${inFigures(LIMITS.documentTextLength)} characters in one Bundle or resource`,
+  documentMentions: `${inFigures(LIMITS.documentMentions)} abbreviations in one Bundle or resource`,
+  markupNodes: `${inFigures(LIMITS.markupNodes)} nodes`,
+  styleMatches: `${inFigures(LIMITS.styleMatches)} tries of a style sheet's selectors`,
+  docxParts: `${inFigures(LIMITS.docxParts)} text parts`,
+  pdfPages: `${inFigures(LIMITS.pdfPages)} pages`,
+  pdfMemoryBytes: `${inMegabytes(LIMITS.pdfMemoryBytes)} of memory for a PDF's expanded streams`,
+  pdfSeconds: `${LIMITS.pdfSeconds} seconds of processor time for a PDF, and ${LIMITS.pdfSecondsPerMegabyte} more for each MB`,
+};
+
+export type SizeLimit = keyof typeof SIZE_LIMITS;
+
+/** Why a reader gives no text. In place of `too-large` it may name the limit. */
+export type Refusal = NotRead | `past ${SizeLimit}`;
+
+export interface Cause<T extends Outcome = Outcome> {
+  outcome: T;
+  /** Which limit made it `too-large`, where that is known. */
+  limit?: SizeLimit;
+}
+
+export function causeOf(refusal: Refusal): Cause<NotRead> {
+  const limit = /^past (.*)/.exec(refusal)?.[1] as SizeLimit | undefined;
+  return limit ? { outcome: "too-large", limit } : { outcome: refusal as NotRead };
+}
+
+export function causeInWords({ outcome, limit }: Cause): string {
+  return limit ? `the content is past the limit of ${SIZE_LIMITS[limit]}` : OUTCOMES[outcome];
+}
 
 /** The outcomes that point to bad input or a limit, rather than to content that is not meant to be read. */
 export const FAULTS: ReadonlySet<Outcome> = new Set<Outcome>([

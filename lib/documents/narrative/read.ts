@@ -5,7 +5,7 @@ import { once } from "../../io/once.ts";
 import { declaredEncoding, decodeText } from "../../io/text.ts";
 import { apparentFormatOf, type Format, type MediaType, NOT_TEXT, type ReadOptions, signatureOf } from "./format.ts";
 import { type Narrative, plainNarrative } from "./narrative.ts";
-import type { NotRead } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 
 /** Each is loaded when it is first needed. */
 export const READERS = {
@@ -24,7 +24,7 @@ function charsetOf(bytes: Buffer, { format, charset }: MediaType): string | unde
   return declaredEncoding(bytes) ?? inMeta.exec(bytes.toString("latin1", 0, HEAD_LENGTH))?.[1];
 }
 
-function readText(text: string | undefined, format: Format, options: ReadOptions): Awaitable<Narrative | NotRead> {
+function readText(text: string | undefined, format: Format, options: ReadOptions): Awaitable<Narrative | Refusal> {
   if (text === undefined) return "unsupported-charset";
   const head = text.slice(0, HEAD_LENGTH);
   const signature = signatureOf(head);
@@ -44,7 +44,7 @@ async function formatOfContent(bytes: Buffer, charset: string | undefined): Prom
 }
 
 /** CDA forbids XML in a `nonXMLBody`, and following it would let documents nest without end. */
-async function readBody(body: Uint8Array, type: MediaType, options: ReadOptions): Promise<Narrative | NotRead> {
+async function readBody(body: Uint8Array, type: MediaType, options: ReadOptions): Promise<Narrative | Refusal> {
   const format = type.format === "any" ? await formatOfContent(asBuffer(body), type.charset) : type.format;
   return format === "xml" ? "unsupported-type" : readNarrative(body, { ...type, format }, options);
 }
@@ -54,11 +54,11 @@ export function readNarrative(
   content: Uint8Array,
   type: MediaType,
   options: ReadOptions = {},
-): Awaitable<Narrative | NotRead> {
+): Awaitable<Narrative | Refusal> {
   const { format, charset } = type;
   if (!format) return "unsupported-type";
   if (content.length === 0) return "no-content";
-  if (content.length > LIMITS.attachmentBytes) return "too-large";
+  if (content.length > LIMITS.attachmentBytes) return "past attachmentBytes";
   const bytes = asBuffer(content);
   switch (format) {
     case "any":

@@ -3,7 +3,7 @@ import { LIMITS } from "../../io/limits.ts";
 import { decodeText } from "../../io/text.ts";
 import { narrativeOfRuns, type Run } from "./markup-text.ts";
 import type { Narrative } from "./narrative.ts";
-import type { NotRead } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 import { drawnIn, type SymbolFont, symbolFontNamed, symbolOfField } from "./symbol-fonts.ts";
 
 /** Destinations that hold no body text. Newer ones announce themselves with `\*`. */
@@ -170,7 +170,7 @@ class RtfReader {
   }
 }
 
-async function decodeRuns(raw: RawRun[]): Promise<Narrative | NotRead> {
+async function decodeRuns(raw: RawRun[]): Promise<Narrative | Refusal> {
   const runs: Run[] = [];
   for (const { text: written, codePage, font, isRaised } of raw) {
     const needsDecoding = codePage !== undefined && font !== "Symbol" && /[\x80-\xff]/.test(written);
@@ -186,14 +186,14 @@ async function decodeRuns(raw: RawRun[]): Promise<Narrative | NotRead> {
 }
 
 /** Hidden, deleted and struck-out text is left out. A paragraph or row ends in a line feed, a cell in a tab. */
-export async function readRtf(bytes: Buffer): Promise<Narrative | NotRead> {
+export async function readRtf(bytes: Buffer): Promise<Narrative | Refusal> {
   const source = bytes.toString("latin1");
   const token = /([^\\{}\r\n]+)|\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|[\r\n]+/sy;
   const reader = new RtfReader();
   token.lastIndex = source.indexOf("{");
   for (let match = token.exec(source); match; match = token.exec(source)) {
     const [, text, word, parameter, hex, symbol, brace] = match;
-    if (reader.length > LIMITS.textLength) return "too-large";
+    if (reader.length > LIMITS.textLength) return "past textLength";
     if (text) reader.bytes(text);
     else if (hex) reader.bytes(String.fromCharCode(Number.parseInt(hex, 16)));
     else if (word === "bin") token.lastIndex += Math.max(0, Math.min(Number(parameter ?? 0), source.length));

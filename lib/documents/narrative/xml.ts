@@ -1,14 +1,14 @@
 import { InputError } from "../../io/input-error.ts";
 import { parseXml, XmlDepthError, type XmlElement, XmlSizeError } from "../../io/xml.ts";
-import type { NotRead } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 
 /** The root element of XML in an attachment, or why it has none. */
-export function readXml(source: string): XmlElement | NotRead {
+export function readXml(source: string): XmlElement | Refusal {
   try {
     return parseXml(source, "attachment");
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (error instanceof XmlSizeError) return "too-large";
+    if (error instanceof XmlSizeError) return "past markupNodes";
     return error instanceof XmlDepthError ? "too-deep" : "malformed";
   }
 }

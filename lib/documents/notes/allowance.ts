@@ -26,7 +26,8 @@ export class Allowance {
 
   /** One of a note's narratives, which is `too-large` once the allowance is spent. */
   narrativeAt(element: NarrativeElement, note: FhirNote, options: WalkOptions): Awaitable<NoteNarrative> {
-    if (this.#text <= 0 || this.mentions <= 0) return { path: element.path, outcome: "too-large" };
+    const limit = this.#text <= 0 ? "documentTextLength" : this.mentions <= 0 ? "documentMentions" : undefined;
+    if (limit) return { path: element.path, outcome: "too-large", limit };
     return andThen(narrativeAt(element, note, options), (narrative) => {
       if (narrative.outcome === "read") this.#text -= narrative.text.length;
       // Finding out that it is too large took as much work as the largest that is read.

@@ -102,7 +102,7 @@ export async function annotateNote(
     const annotated = annotatePassages(narrative, annotator, { alternatives: "uncertain", documentType });
     if (annotated === "too-large") {
       left.mentions -= LIMITS.mentions;
-      passOver({ path, outcome: annotated });
+      passOver({ path, outcome: annotated, limit: "mentions" });
       continue;
     }
     const { corrections, mentions, passages } = await withCorrections(

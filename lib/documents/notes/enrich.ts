@@ -147,9 +147,10 @@ export async function planEnrichment(resource: object, options: EnrichOptions, i
     });
     counts.notes++;
     if (changed) counts.changed++;
-    for (const { path, outcome } of narratives) {
+    for (const narrative of narratives) {
+      const { outcome } = narrative;
       counts.outcomes[outcome] = (counts.outcomes[outcome] ?? 0) + 1;
-      if (FAULTS.has(outcome)) problems.push({ severity: "warning", message: whyNotRead(place, { path, outcome }) });
+      if (FAULTS.has(outcome)) problems.push({ severity: "warning", message: whyNotRead(place, narrative) });
     }
   }
   const joined = joinPatches(resource as FhirObject, patches, deriveCopy);

@@ -6,15 +6,15 @@ import { isRestricted } from "../fhir/security.ts";
 import { hasEnglishWord, isForeignText } from "../narrative/language.ts";
 import type { Passage } from "../narrative/narrative.ts";
 import { isOtherLanguage, type Narrative, plainNarrative } from "../narrative/narrative.ts";
-import type { NotRead } from "../narrative/outcome.ts";
-import { OUTCOMES, type Outcome } from "../narrative/outcome.ts";
+import type { NotRead, Refusal } from "../narrative/outcome.ts";
+import { type Cause, causeInWords, causeOf } from "../narrative/outcome.ts";
 import { READERS } from "../narrative/read.ts";
 
 /** One narrative of a note, read or not. `path` is its FHIRPath from the note. */
-export type NoteNarrative = { path: string } & ({ outcome: NotRead } | ({ outcome: "read" } & Narrative));
+export type NoteNarrative = { path: string } & (Cause<NotRead> | ({ outcome: "read" } & Narrative));
 
-export function asNoteNarrative(path: string, read: Narrative | NotRead, section?: string): NoteNarrative {
-  if (typeof read === "string") return { path, outcome: read };
+export function asNoteNarrative(path: string, read: Narrative | Refusal, section?: string): NoteNarrative {
+  if (typeof read === "string") return { path, ...causeOf(read) };
   const passages = read.passages.map(({ text, section: own, anchors }) => ({ text, section: own ?? section, anchors }));
   return { path, outcome: "read", text: read.text, passages };
 }
@@ -23,7 +23,7 @@ function readElement(
   element: NarrativeElement,
   note: FhirNote,
   options: NarrativeOptions,
-): Awaitable<Narrative | NotRead> {
+): Awaitable<Narrative | Refusal> {
   if (!options.allowRestricted && (element.isRestricted || isRestricted(note))) return "restricted";
   if (element.kind === "too-deep") return "too-deep";
   const ownLanguage = element.kind === "attachment" ? stringOf(objectOf(element.attachment).language) : undefined;
@@ -43,7 +43,7 @@ export interface WalkOptions extends NarrativeOptions {
 }
 
 /** `isNoteForeign` settles a text that is too short to tell by itself. */
-export function unlessForeign(read: Narrative | NotRead, isNoteForeign = false): Awaitable<Narrative | NotRead> {
+export function unlessForeign(read: Narrative | Refusal, isNoteForeign = false): Awaitable<Narrative | Refusal> {
   if (typeof read === "string") return read;
   const seen = read.passages.length === 1 ? read.passages[0].text : read.passages.map(({ text }) => text).join("\n");
   if (isNoteForeign && !hasEnglishWord(seen)) return "other-language";
@@ -59,7 +59,7 @@ function areForeign(elements: NarrativeElement[]): Awaitable<boolean> {
 
 /** Reads one of a note's narratives. Every path to a note's text goes through here. */
 export function narrativeAt(element: NarrativeElement, note: FhirNote, options: WalkOptions): Awaitable<NoteNarrative> {
-  const inEnglish = (read: Narrative | NotRead): Awaitable<Narrative | NotRead> =>
+  const inEnglish = (read: Narrative | Refusal): Awaitable<Narrative | Refusal> =>
     andThen(note.isForeign ?? areForeign(elementsOf(note)), (isForeign) => {
       note.isForeign = isForeign;
       return unlessForeign(read, isForeign);
@@ -88,6 +88,6 @@ export function passagesOf(narratives: readonly NoteNarrative[]): Passage[] {
 }
 
 /** Says why a narrative was not read. `note` is what the message calls its note. */
-export function whyNotRead(note: string, { path, outcome }: { path: string; outcome: Outcome }): string {
-  return `${note}${path.replace(/^\w+/, "")}: not read: ${OUTCOMES[outcome]}`;
+export function whyNotRead(note: string, narrative: Cause & { path: string }): string {
+  return `${note}${narrative.path.replace(/^\w+/, "")}: not read: ${causeInWords(narrative)}`;
 }

@@ -66,7 +66,7 @@ export async function notesOfPiece(piece: NotePiece, options: NoteFileOptions): 
   const { name, bytes, format, firstLine } = piece;
   if (format) {
     const read = await readNarrative(bytes, { format }, options);
-    if (format === "plain" && read === "too-large") throw tooLongError(name);
+    if (format === "plain" && (read === "past textLength" || read === "past attachmentBytes")) throw tooLongError(name);
     const narrative = asNoteNarrative("", await unlessForeign(bytes.length > 0 ? read : plainNarrative("")));
     if (FAULTS.has(narrative.outcome)) throw new InputError(whyNotRead(name, narrative));
     return [{ id: name, place: name, narratives: [narrative] }];

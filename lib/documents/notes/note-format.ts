@@ -37,6 +37,15 @@ function noteFormatOf(head: Buffer, name: string): Format | undefined {
   throw new InputError(`${place}: FHIR that follows other text; remove the Markdown fence or comment around it`);
 }
 
+/** The format of a file that is one note. Undefined for FHIR and JSON. */
+export async function formatOfFile(source: ByteSource, name: string): Promise<Format | undefined> {
+  const [head, bytes] = await peek(utf8Chunks(source, name), HEAD_BYTES);
+  // A generator that has not started would not close its source.
+  await bytes.next();
+  await bytes.return(undefined);
+  return noteFormatOf(head, name);
+}
+
 /** Cuts any note file, gzipped or not, into pieces that can be read by themselves. */
 export async function* notePiecesOf(source: ByteSource, name: string): AsyncGenerator<NotePiece> {
   const [head, bytes] = await peek(utf8Chunks(source, name), HEAD_BYTES);

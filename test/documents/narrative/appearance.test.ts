@@ -39,7 +39,7 @@ describe("HTML", () => {
 
   it("is refused when its style sheet would take too long", async () => {
     const html = `<style>${"i b{float:left}".repeat(3000)}</style>${"<b>".repeat(900)}`;
-    expect(await seen(html, "text/html")).toBe("too-large");
+    expect(await seen(html, "text/html")).toBe("past styleMatches");
   });
 });
 
@@ -116,7 +116,7 @@ describe("Word", () => {
     expect(await seen(await docx("<w:p/>"), DOCX_TYPE)).toBe("no-text");
     const bomb = await docx("");
     bomb.writeUInt32LE(LIMITS.attachmentBytes + 1, bomb.indexOf("PK\x01\x02") + 24);
-    expect(await seen(bomb, DOCX_TYPE)).toBe("too-large");
+    expect(await seen(bomb, DOCX_TYPE)).toBe("past attachmentBytes");
   });
 });
 
@@ -163,6 +163,6 @@ describe("PDF", () => {
     );
     const leaf = form(at(50, 700, "(RA) Tj"), "/Resources<</Font<</F 3 0 R>>>>");
     const files = [pdfWith("", [...forms, leaf], "/X Do"), pdfOf(at(50, 700, "(RA) Tj"))];
-    expect(await Promise.all(files.map((pdf) => seen(pdf, "application/pdf")))).toEqual(["too-large", "RA\n"]);
+    expect(await Promise.all(files.map((pdf) => seen(pdf, "application/pdf")))).toEqual(["past pdfSeconds", "RA\n"]);
   }, 60_000);
 });

@@ -45,7 +45,7 @@ describe("plain text", () => {
   );
 
   it("past the limit is refused", async () => {
-    expect(await seen(Buffer.alloc(LIMITS.textLength + 1, "a"), "text/plain")).toBe("too-large");
+    expect(await seen(Buffer.alloc(LIMITS.textLength + 1, "a"), "text/plain")).toBe("past textLength");
   });
 });
 
@@ -91,7 +91,7 @@ describe("CDA", () => {
   it.each([
     [embedded('mediaType="text/rtf"', "{\\rtf1 on RA}"), "on RA"],
     [embedded('compression="GZ"', gzipSync("on RA")), "on RA"],
-    [embedded('compression="GZ"', gzipSync(Buffer.alloc(LIMITS.attachmentBytes + 1))), "too-large"],
+    [embedded('compression="GZ"', gzipSync(Buffer.alloc(LIMITS.attachmentBytes + 1))), "past attachmentBytes"],
     [cda('<nonXMLBody><text><reference value="a.pdf"/></text></nonXMLBody>'), "not-fetched"],
     [cda(sections("<text>RA</text>"), '<confidentialityCode code="R"/>'), "restricted"],
     [cda(sections("<text>a</text>", '<languageCode code="en"/><text>b</text>'), '<languageCode code="es"/>'), "b"],
@@ -138,7 +138,7 @@ describe("PDF", () => {
     ["NUL for an unknown glyph", pdfOf(pageOf("as veri~ed on RA")), "as veri\0ed on RA\n"],
     ["no text for a scan", pdfOf("0 0 9 9 re f"), "no-text"],
     ["a cause when it is damaged", "%PDF-1.4 and no more", "malformed"],
-    ["a refusal when it is a bomb", pdfOf(Buffer.alloc(LIMITS.pdfMemoryBytes, " ")), "too-large"],
+    ["a refusal when it is a bomb", pdfOf(Buffer.alloc(LIMITS.pdfMemoryBytes, " ")), "past pdfMemoryBytes"],
   ])("gives %s", async (_, pdf, expected) => expect(await seen(pdf, "application/pdf")).toBe(expected));
 });
 

@@ -3,7 +3,7 @@ import { LIMITS } from "../../../io/limits.ts";
 import { once } from "../../../io/once.ts";
 import { MarkupText } from "../markup-text.ts";
 import type { Narrative } from "../narrative.ts";
-import type { NotRead } from "../outcome.ts";
+import type { Refusal } from "../outcome.ts";
 import { drawnIn } from "../symbol-fonts.ts";
 import { type Look, lookOf, namesOf } from "./look.ts";
 
@@ -13,21 +13,22 @@ const DROPS_FIRST_NEWLINE = new Set(["pre", "textarea", "listing"]);
 const css = once(() => import("./styles.ts"));
 
 /** Reads HTML, or XHTML such as a FHIR `div`. Its text is the root element's `textContent`. */
-export async function readHtml(source: string, syntax: "html" | "xhtml"): Promise<Narrative | NotRead> {
+export async function readHtml(source: string, syntax: "html" | "xhtml"): Promise<Narrative | Refusal> {
   const styles = /<style|\sstyle\s*=/i.test(source) ? new (await css()).Styles() : undefined;
   const text = new MarkupText();
   let look: Look = { names: [] };
   let depth = 0;
   let sheet: string | undefined;
   let sawForeignText = false;
-  let refusal: NotRead | undefined;
+  let refusal: Refusal | undefined;
   let nodeCount = 0;
   let started = false;
   let dropNewline = false;
 
   const countNode = (): void => {
     if (depth >= LIMITS.markupDepth) refusal = "too-deep";
-    else if (++nodeCount > LIMITS.markupNodes || styles?.isPastLimit) refusal = "too-large";
+    else if (++nodeCount > LIMITS.markupNodes) refusal = "past markupNodes";
+    else if (styles?.isPastLimit) refusal = "past styleMatches";
     if (refusal) parser.pause();
   };
   const parser: Parser = new Parser(

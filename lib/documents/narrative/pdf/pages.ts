@@ -2,7 +2,7 @@ import { getDocumentProxy } from "unpdf";
 import { LIMITS } from "../../../io/limits.ts";
 import { narrativeOfRuns, type Run } from "../markup-text.ts";
 import type { Narrative } from "../narrative.ts";
-import type { NotRead } from "../outcome.ts";
+import type { Refusal } from "../outcome.ts";
 import { type Page, redrawnPieces } from "./glyphs.ts";
 import { layOut, mayBeMisread, type Piece, pieceAt } from "./layout.ts";
 
@@ -46,12 +46,12 @@ async function runsOf(page: Page): Promise<Run[]> {
 }
 
 /** A line feed ends each line and each page. A page's fields follow its text, from the top down. */
-export async function readPages(bytes: Uint8Array): Promise<Narrative | NotRead> {
+export async function readPages(bytes: Uint8Array): Promise<Narrative | Refusal> {
   let pdf: Awaited<ReturnType<typeof getDocumentProxy>> | undefined;
   try {
     // Warnings would print parts of the document. No image is decoded.
     pdf = await getDocumentProxy(bytes, { verbosity: 0, maxImageSize: 0 });
-    if (pdf.numPages > LIMITS.pdfPages) return "too-large";
+    if (pdf.numPages > LIMITS.pdfPages) return "past pdfPages";
     const runs: Run[] = [];
     for (let number = 1, length = 0; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
@@ -59,7 +59,7 @@ export async function readPages(bytes: Uint8Array): Promise<Narrative | NotRead>
         runs.push(run);
         length += run.text.length;
       }
-      if (length > LIMITS.textLength) return "too-large";
+      if (length > LIMITS.textLength) return "past textLength";
       page.cleanup();
     }
     return runs.some(({ text }) => text.trim() !== "") ? narrativeOfRuns(runs) : "no-text";

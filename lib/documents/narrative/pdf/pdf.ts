@@ -5,7 +5,7 @@ import { extname } from "node:path";
 import { Worker } from "node:worker_threads";
 import { LIMITS, MEGABYTE } from "../../../io/limits.ts";
 import type { Narrative } from "../narrative.ts";
-import type { NotRead } from "../outcome.ts";
+import type { Refusal } from "../outcome.ts";
 
 const WATCH_MS = 20;
 /** The file itself is held as it came, and in the copies that are made on its way to the parser. */
@@ -22,7 +22,7 @@ async function startThread(): Promise<Worker> {
 }
 
 /** Settles when the thread passes a limit. Processor time, unlike the clock's, is the same on a busy machine. */
-function pastLimit(worker: Worker, size: number, cleanUp: DisposableStack): Promise<undefined> {
+function pastLimit(worker: Worker, size: number, cleanUp: DisposableStack): Promise<Refusal> {
   const seconds = LIMITS.pdfSeconds + (LIMITS.pdfSecondsPerMegabyte * size) / MEGABYTE;
   let first: { time: number; buffers: number } | undefined;
   return new Promise((resolve, reject) => {
@@ -31,18 +31,17 @@ function pastLimit(worker: Worker, size: number, cleanUp: DisposableStack): Prom
       const now = { time: (user + system) / 1e6, buffers: memory.external_memory };
       first ??= now;
       const bytes = now.buffers - first.buffers - COPIES * size;
-      if (now.time - first.time > seconds || Math.max(bytes, memory.used_heap_size / 2) > LIMITS.pdfMemoryBytes) {
-        resolve(undefined);
-      }
+      if (Math.max(bytes, memory.used_heap_size / 2) > LIMITS.pdfMemoryBytes) resolve("past pdfMemoryBytes");
+      else if (now.time - first.time > seconds) resolve("past pdfSeconds");
     };
     look().catch(reject);
     cleanUp.use(setInterval(() => look().catch(reject), WATCH_MS));
   });
 }
 
-async function readInThread(bytes: Uint8Array): Promise<Narrative | NotRead> {
+async function readInThread(bytes: Uint8Array): Promise<Narrative | Refusal> {
   let worker: Worker | undefined;
-  let answer: [Narrative | NotRead] | undefined;
+  let isAnswered = false;
   try {
     using cleanUp = new DisposableStack();
     thread ??= startThread();
@@ -50,10 +49,11 @@ async function readInThread(bytes: Uint8Array): Promise<Narrative | NotRead> {
     const stopped = pastLimit(worker, bytes.length, cleanUp);
     const copy = new Uint8Array(bytes);
     worker.postMessage(copy, [copy.buffer]);
-    answer = (await Promise.race([once(worker, "message"), stopped])) as typeof answer;
-    return answer?.[0] ?? "too-large";
+    const first = await Promise.race([once(worker, "message"), stopped]);
+    isAnswered = typeof first !== "string";
+    return typeof first === "string" ? first : first[0];
   } finally {
-    if (answer) worker?.unref();
+    if (isAnswered) worker?.unref();
     else {
       thread = undefined;
       await worker?.terminate();
@@ -62,7 +62,7 @@ async function readInThread(bytes: Uint8Array): Promise<Narrative | NotRead> {
 }
 
 /** Reads a PDF's text layer and filled fields. Files take turns, so that each is charged only for its own work. */
-export function readPdf(bytes: Uint8Array): Promise<Narrative | NotRead> {
+export function readPdf(bytes: Uint8Array): Promise<Narrative | Refusal> {
   const result = queue.then(() => readInThread(bytes));
   queue = result.catch(() => {});
   return result;
