@@ -6,8 +6,8 @@ import { Agent, request } from "node:http";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type Corpus, LONG, MEGABYTE, megabytesOf, SHORT, TENFOLD, USUAL } from "./corpus.ts";
-import { asNdjson, asNoteLines, noteJson } from "./inputs.ts";
-import { BIN, compareStarts, peakMegabytes, runNode, SCRATCH, scratchFile } from "./processes.ts";
+import { asNdjson, asNoteLines, FORMATS, noteJson } from "./inputs.ts";
+import { BIN, compareStarts, peakMegabytes, runNode, SCRATCH, type Start, scratchFile } from "./processes.ts";
 import { type Contender, compare, millisecondsOf, printTable } from "./timing.ts";
 
 const LARGE_FILE_BYTES = 2 * 1024 ** 3;
@@ -26,6 +26,19 @@ export function start(corpus: Corpus): Promise<void> {
     ["node -e 0", ["-e", "0"]],
     ["longhand annotate", [BIN, "annotate", scratchFile("note.txt", text)]],
     ["longhand enrich", [BIN, "enrich", scratchFile("note.json", noteJson(text, 0))]],
+    ["longhand enrich --tags", [BIN, "enrich", "--tags", scratchFile("note.json", noteJson(text, 0))]],
+    ...[["--csv"], ["--reading-copy", "html"]].map(
+      (flags): Start => [
+        `longhand annotate ${flags.join(" ")}`,
+        [BIN, "annotate", ...flags, scratchFile("note.txt", text)],
+      ],
+    ),
+    ...["Word", "PDF"].map(
+      (format): Start => [
+        `longhand annotate, ${format}`,
+        [BIN, "annotate", scratchFile(format, FORMATS[format].write(text))],
+      ],
+    ),
   ]);
 }
 

@@ -1,4 +1,6 @@
 // The same notes in each form that Longhand reads.
+import { createZipArchiveSync, ZipEntry } from "node:zlib";
+import { DOCX_TYPE } from "../lib/documents/narrative/format.ts";
 import { pageOf, pdfOf } from "../test/support/pdf.ts";
 
 const LINES_A_PAGE = 45;
@@ -31,6 +33,12 @@ function inPdf(text: string): Buffer {
   return pdfOf(...pages);
 }
 
+function inDocx(text: string): Buffer {
+  const run = '<w:p><w:r><w:rPr><w:rFonts w:ascii="Arial"/><w:sz w:val="20"/></w:rPr>$&</w:r></w:p>';
+  const xml = `<w:document><w:body>${inMarkup(text, "w:t").replace(/.+/g, run)}</w:body></w:document>`;
+  return Buffer.concat([...createZipArchiveSync([ZipEntry.createSync("word/document.xml", Buffer.from(xml))])]);
+}
+
 const inXhtml = (text: string): string => `<div xmlns="http://www.w3.org/1999/xhtml">${inMarkup(text, "p")}</div>`;
 
 const inCda = (text: string): string =>
@@ -46,6 +54,7 @@ export const FORMATS: Record<string, NarrativeFormat> = {
   XHTML: { contentType: "application/xhtml+xml", write: inXhtml },
   CDA: { contentType: "application/xml", write: inCda },
   RTF: { contentType: "application/rtf", write: inRtf },
+  Word: { contentType: DOCX_TYPE, write: inDocx },
   PDF: { contentType: "application/pdf", write: inPdf },
 };
 

@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { Command, Option } from "commander";
 import { reportError } from "../lib/cli/terminal/exit.ts";
 import { counted, print } from "../lib/cli/terminal/output.ts";
-import { processes, threads } from "./batches.ts";
+import { outputs, processes, threads } from "./batches.ts";
 import { command, largeFile, serve, start } from "./command.ts";
 import { type Corpus, MEGABYTE, megabytesOf, mixCorpora, readCorpus, sampleCorpus } from "./corpus.ts";
 import { cold, warm } from "./handler.ts";
@@ -20,6 +20,7 @@ const USUAL_PARTS = {
   threads,
   library,
   formats,
+  outputs,
   command,
   warm,
   serve,
