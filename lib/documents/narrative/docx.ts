@@ -1,6 +1,6 @@
 /** The text of a Word document, after ECMA-376, part 1, §17. */
-import { buffer } from "node:stream/consumers";
-import { fromBufferPromise } from "yauzl";
+import { inflateRawSync } from "node:zlib";
+import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { LIMITS } from "../../io/limits.ts";
 import { decodeText } from "../../io/text.ts";
 import { childElements, textContent, type XmlElement } from "../../io/xml.ts";
@@ -125,7 +125,15 @@ class DocxReader {
   }
 }
 
-/** The parts that hold text or styles, in order. The library refuses one that is larger than it says. */
+/** Throws for a part that is larger than it says. The library's streams would take longer than reading a short note. */
+async function unpack(bytes: Buffer, zip: ZipFile, entry: Entry): Promise<Buffer> {
+  if (!entry.canDecodeFileData()) throw new Error("encrypted, or packed in an unknown way");
+  const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+  const stored = bytes.subarray(fileDataStart, fileDataStart + entry.compressedSize);
+  return entry.isCompressed() ? inflateRawSync(stored, { maxOutputLength: entry.uncompressedSize || 1 }) : stored;
+}
+
+/** The parts that hold text or styles, in order. */
 async function unzipParts(bytes: Buffer): Promise<Buffer[] | Refusal> {
   const parts: { rank: number; bytes: Buffer }[] = [];
   let allowance: number = LIMITS.attachmentBytes;
@@ -137,7 +145,7 @@ async function unzipParts(bytes: Buffer): Promise<Buffer[] | Refusal> {
       allowance -= entry.uncompressedSize;
       if (allowance < 0) return "past attachmentBytes";
       if (parts.length === LIMITS.docxParts) return "past docxParts";
-      parts.push({ rank, bytes: await buffer(await zip.openReadStreamPromise(entry)) });
+      parts.push({ rank, bytes: await unpack(bytes, zip, entry) });
     }
   } catch {
     return "malformed";
