@@ -1,9 +1,9 @@
 // The extensions of `extensions.ts` as compact JSON, byte for byte. Making their many small objects only to print them
 // would take a quarter of the time that a short note is given.
 import { JsonText, quoted } from "../../io/json-text.ts";
-import { remembering } from "../../io/remember.ts";
 import type { Reading } from "../../language/annotate/abbreviation.ts";
 import type { Code } from "../../language/concepts/term.ts";
+import { remembering } from "../../language/text/remembering.ts";
 import {
   ABBREVIATION_URL,
   candidatesOf,
@@ -15,8 +15,6 @@ import {
   writable,
 } from "./extensions.ts";
 
-const MOST_SENSES = 10_000;
-
 /** What was last printed for an expansion. A candidate has no codes, so each role has its own. */
 interface PrintedSense {
   cui?: string;
@@ -25,7 +23,7 @@ interface PrintedSense {
 }
 
 function sensePrinter(): (reading: Reading, codes?: readonly Code[]) => string {
-  const lastOf = remembering(MOST_SENSES, (): PrintedSense => ({}));
+  const lastOf = remembering((): PrintedSense => ({}));
   return (reading, codes) => {
     const last = lastOf(reading.expansion);
     if (last.json === undefined || last.cui !== reading.cui || last.codes !== codes) {

@@ -1,5 +1,4 @@
 import { parse as parseContentType } from "content-type";
-import { remembering } from "../../io/remember.ts";
 
 export type Format = "plain" | "html" | "xhtml" | "xml" | "rtf" | "pdf" | "docx";
 
@@ -42,13 +41,17 @@ const VAGUE_TYPE =
 /** https://www.iana.org/assignments/media-types. What is none, such as `ASCII Text` or `plain/text`, says nothing either. */
 const MEDIA_TYPE = /^(?:application|audio|font|haptics|image|message|model|multipart|text|video)\/\S+$/;
 
-const MOST_TYPES = 16;
+/** Nearly every attachment of a file has the type of the one before. */
+let last: { contentType: string; type: MediaType } | undefined;
 
-export const parseMediaType: (contentType: string) => Readonly<MediaType> = remembering(MOST_TYPES, (contentType) => {
-  const { type, parameters } = parseContentType(contentType);
-  const format = FORMATS.get(type) ?? (VAGUE_TYPE.test(type) || !MEDIA_TYPE.test(type) ? "any" : undefined);
-  return { format, charset: parameters.charset || undefined };
-});
+export function parseMediaType(contentType: string): Readonly<MediaType> {
+  if (last?.contentType !== contentType) {
+    const { type, parameters } = parseContentType(contentType);
+    const format = FORMATS.get(type) ?? (VAGUE_TYPE.test(type) || !MEDIA_TYPE.test(type) ? "any" : undefined);
+    last = { contentType, type: { format, charset: parameters.charset || undefined } };
+  }
+  return last.type;
+}
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these open gzip, zip and JPEG files, and NUL is in most others, though it may pad a line
 export const NOT_TEXT = /^(?:\x1f[‹\ufffd]|PK\x03\x04|ÿØÿ)|\0(?:[^\0\r\n]|\r[^\n])/;

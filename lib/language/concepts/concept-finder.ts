@@ -52,16 +52,17 @@ export class ConceptFinder {
   #expand(text: string, mentions: readonly Abbreviation[]): { words: string[]; expanded: Expanded[] } {
     const words: string[] = [];
     const expanded: Expanded[] = [];
+    const clean = this.#clean(text) === text ? (part: string): string => part : this.#clean;
     let at = 0;
     for (const mention of mentions) {
-      const before = this.#clean(text.slice(at, mention.start));
+      const before = clean(text.slice(at, mention.start));
       // A short form that opens a line is an item of a list.
       nameWords(before.replace(/\n[ \t]*$/, STOP), words);
       const first = words.length;
       expanded.push({ first, limit: nameWords(mention.expansion ?? STOP, words).length, mention });
       at = mention.end;
     }
-    return { words: nameWords(this.#clean(text.slice(at)), words), expanded };
+    return { words: nameWords(clean(text.slice(at)), words), expanded };
   }
 
   #conceptsOf(name: Name): Concept[] {

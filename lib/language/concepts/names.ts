@@ -1,5 +1,6 @@
 // Finds the names of concepts in running words. The longest name wins, and may in turn name what it is a kind of.
 import { wordingStems } from "../lexicon/wording.ts";
+import { ABSENT, extendHash, HASH_SEED, lookUp, packTable } from "../text/int-table.ts";
 import type { Kind } from "./term.ts";
 
 /**
@@ -29,34 +30,51 @@ const UNDOING = stemsOf("non pre pseudo anti para");
 
 // A line that opens with a capitalised word starts something new. Any other line may have been wrapped.
 const BREAKS =
-  /([,/&+]|\b(?:[Aa]nd|AND|[Oo]r|OR)\b)|[;:()[\]{}!?|•*=<>"\t]|\.(?!\d)|\s[-–—]|[—–]\s|\n\s*\n|\n\s*(?=\p{Lu}\p{Ll})/u;
+  /([,/&+]|\b(?:[Aa]nd|AND|[Oo]r|OR)\b)|[;:()[\]{}!?|•*=<>"\t]|\.(?!\d)|\s[-–—]|[—–]\s|\n\s*\n|\n\s*(?=\p{Lu}\p{Ll})/gu;
 
 /** The stems of a text, among which "and", "or", a comma and a slash are one word, and other marks are a STOP. */
 export function nameWords(text: string, words: string[] = []): string[] {
-  for (const [n, part] of text.split(BREAKS).entries()) {
-    if (n % 2 === 1) {
-      const mark = part ? AND : STOP;
-      if (words.at(-1) !== mark) words.push(mark);
-    } else if (part.trim() !== "") {
+  BREAKS.lastIndex = 0;
+  for (let start = 0; ; start = BREAKS.lastIndex) {
+    const found = BREAKS.exec(text);
+    const part = text.slice(start, found?.index);
+    if (part !== "" && part !== " ") {
       for (const stem of wordingStems(part)) if (stem !== "of" && stem !== "the" && stem !== "th") words.push(stem);
     }
+    if (!found) break;
+    const mark = found[1] ? AND : STOP;
+    if (words.at(-1) !== mark) words.push(mark);
   }
   return words;
 }
 
+const [BEGINS_NAME, IS_NAME] = [0, 1];
+
+function extendedBy(hash: number, word: string): number {
+  let extended = hash;
+  for (let at = 0; at < word.length; at++) extended = extendHash(extended, word.charCodeAt(at));
+  return extended;
+}
+
 export class Names {
-  /** By their words without spaces, so that "x-ray" is "xray". `null` only begins a name. */
-  readonly #names = new Map<string, Name | null>();
+  /** By their words without spaces, so that "x-ray" is "xray". */
+  readonly #names = new Map<string, Name>();
+  /** The hashes of those keys and of their beginnings, by which most words are passed over without making a key. */
+  readonly #table: Int32Array;
 
   constructor(names: readonly Name[]) {
+    const hashes = new Map<number, number>();
     for (const name of names) {
-      let key = "";
-      for (const word of name[0].split(" ")) {
-        key += word;
-        this.#names.getOrInsert(key, null);
+      const words = name[0].split(" ");
+      let hash = HASH_SEED;
+      for (const word of words) {
+        hash = extendedBy(hash, word);
+        hashes.getOrInsert(hash, BEGINS_NAME);
       }
-      this.#names.set(key, name);
+      hashes.set(hash, IS_NAME);
+      this.#names.set(words.join(""), name);
     }
+    this.#table = packTable(hashes);
   }
 
   /** The names among the words, in order, without those that lie within another. */
@@ -64,10 +82,11 @@ export class Names {
     const matches: NameMatch[] = [];
     for (let first = 0; first < words.length; first++) {
       let match: NameMatch | undefined;
-      for (let last = first, key = ""; last < words.length && words[last] !== STOP; last++) {
-        key += words[last];
-        const name = this.#names.get(key);
-        if (name === undefined) break;
+      for (let last = first, hash = HASH_SEED; last < words.length && words[last] !== STOP; last++) {
+        hash = extendedBy(hash, words[last]);
+        const found = lookUp(this.#table, hash);
+        if (found === ABSENT) break;
+        const name = found === IS_NAME && this.#names.get(words.slice(first, last + 1).join(""));
         if (name) match = { first, limit: last + 1, name };
       }
       if (match && match.limit > (matches.at(-1)?.limit ?? 0) && !UNDOING.has(words[first - 1])) matches.push(match);
