@@ -25,7 +25,7 @@ export interface Batch {
 /** Below this, starting threads and warming them up costs more than they save. */
 const BYTES_WORTH_THREADS = 16 * 1024 * 1024;
 /** How much may wait to be worked on or written, for each thread. This is what keeps memory flat. */
-const BYTES_AHEAD = 1024 * 1024;
+const BYTES_AHEAD = 2 * 1024 * 1024;
 const STEPS_AHEAD = 64;
 
 /** Takes steps in the order that they were added, each as soon as it can, while more are being added. */
@@ -113,10 +113,13 @@ export async function runBatch(batch: Batch): Promise<void> {
         }
         bytesSeen += piece.bytes.length;
         if (most > 1 && Math.max(totalBytes, bytesSeen) - piece.bytes.length > BYTES_WORTH_THREADS) {
-          threads ??= cleanUp.use((await import("./threads.ts")).startThreads(job, most));
+          threads ??= cleanUp.use(new (await import("./threads.ts")).Threads(job, most - 1));
         }
-        const result = (threads?.run ?? runHere)(piece, batch.destinations.packs(file));
-        result.catch(() => {});
+        const run = threads && (await threads.haveRoomFor(piece)) ? threads.run : runHere;
+        const result = run(piece, batch.destinations.packs(file));
+        // A failure surfaces in its turn.
+        const settled = result.catch(() => {});
+        if (run === runHere) await settled;
         await add(async () => deliver(await result), piece.bytes.length);
       }
       await add(close);
