@@ -5,6 +5,7 @@ import { withCorrections } from "../../documents/notes/corrections.ts";
 import { copyHeading, copyOfPassages } from "../../documents/notes/note-copy.ts";
 import { type FileNote, notesOfPiece, problemWith } from "../../documents/notes/note-file.ts";
 import { MentionLimitError } from "../../io/limits.ts";
+import { utf8Parts } from "../../io/utf8-parts.ts";
 import type { Abbreviation } from "../../language/annotate/abbreviation.ts";
 import { expandText } from "../../language/views/expand-text.ts";
 import type { CopyFormat } from "../../language/views/reading-copy.ts";
@@ -83,7 +84,7 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
   return async (piece) => {
     const problems: Problem[] = [];
     const onProblem = (problem: Problem): void => void problems.push(problem);
-    let output = "";
+    const output: string[] = [];
     let narratives = 0;
     for (const note of await notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
       const { place, resource, documentType } = note;
@@ -95,24 +96,22 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
           onProblem({ ...problemWith(note, narrative), ...(resource && { severity: "warning" }) });
           // A program that sent a note waits for its answer.
           if (job.format === "json" && !resource && narrative.outcome === "other-language") {
-            output += jsonLine({ note, path: "" }, { outcome: narrative.outcome, abbreviations: [] });
+            output.push(jsonLine({ note, path: "" }, { outcome: narrative.outcome, abbreviations: [] }));
           }
           continue;
         }
         const read = annotatePassages(narrative, annotator, { alternatives, documentType });
-        if (read === "too-large")
+        if (read === "too-large") {
           onProblem({ severity: "error", message: `${place}: ${new MentionLimitError().message}` });
-        else
-          output += print({
-            note,
-            path: narrative.path,
-            ...(await withCorrections(narrative, read, annotator, stored)),
-          });
+          continue;
+        }
+        const { passages, mentions } = await withCorrections(narrative, read, annotator, stored);
+        output.push(print({ note, path: narrative.path, passages, mentions }));
       }
     }
     if (piece.firstLine === undefined && narratives === 0) {
       onProblem({ severity: "warning", message: `${piece.name}: holds no note` });
     }
-    return { bytes: Buffer.from(output), problems };
+    return { bytes: Buffer.concat(utf8Parts((emit) => output.forEach(emit))), problems };
   };
 }

@@ -75,15 +75,17 @@ interface Signs {
   isAnyForeign: boolean;
 }
 
-/** Reads until it has met `most` English words. Every note comes through here, and a pattern took four times as long. */
+/** Reads until it has met `most` English words. Every note comes through here, and patterns are slower. */
 function signsIn(text: string, most: number): Signs {
   const found: number[] = [];
   let isAnyForeign = false;
-  for (let at = 0, start = 0, hash = HASH_SEED; at <= text.length && found.length < most; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
-    if (code < 0x80 && FOLDED[code] !== 0) {
+  for (let at = 0; at < text.length && found.length < most; at++) {
+    const start = at;
+    let hash = HASH_SEED;
+    let code = text.charCodeAt(at);
+    while (code < 0x80 && FOLDED[code] !== 0) {
       hash = extendHash(hash, FOLDED[code]);
-      continue;
+      code = ++at < text.length ? text.charCodeAt(at) : 0;
     }
     if (code >= 0xc0) isAnyForeign ||= code <= 0x1fff || (code >= 0x3000 && code <= 0xd7ff);
     if (at === start + 1 && (code === SLASH || code === 0x27 || code === 0x2019)) {
@@ -93,8 +95,6 @@ function signsIn(text: string, most: number): Signs {
     const place = at > start ? lookUp(SMALL_WORDS, hash) : ABSENT;
     if (place === ENGLISH.length) isAnyForeign = true;
     else if (place !== ABSENT && (code < 0xc0 || code > 0x24f) && !found.includes(place)) found.push(place);
-    start = at + 1;
-    hash = HASH_SEED;
   }
   return { english: found.length, isAnyForeign };
 }

@@ -1,5 +1,6 @@
 // The one reader of note files: plain text, a document, FHIR, or JSON objects with a `text`.
 
+import { type Awaitable, andThen } from "../../io/awaitable.ts";
 import { asBuffer, type ByteSource } from "../../io/bytes.ts";
 import { InputError } from "../../io/input-error.ts";
 import { parseJson } from "../../io/json.ts";
@@ -115,7 +116,7 @@ function tooLongError(place: string): InputError {
 }
 
 /** An object with no id goes by its number. `line` is its source, where that is at hand. */
-async function noteOfObject(value: unknown, place: string, number: number, line?: string): Promise<FileNote> {
+function noteOfObject(value: unknown, place: string, number: number, line?: string): Awaitable<FileNote> {
   const { id, text, patient, section, documentType } = objectOf(value);
   if (typeof text !== "string") throw new InputError(`${place}: neither a FHIR resource nor a note with a "text"`);
   if (text.length > LIMITS.textLength) throw tooLongError(place);
@@ -125,14 +126,14 @@ async function noteOfObject(value: unknown, place: string, number: number, line?
       : line && id !== undefined
         ? sourceOfMember(line, "id")
         : JSON.stringify(id ?? number);
-  return {
+  return andThen(unlessForeign(plainNarrative(text)), (read) => ({
     id: idJson ?? String(id),
     idJson,
     place,
     patient: patient === null || typeof patient === "string" ? stringOf(patient) : JSON.stringify(patient),
     documentType: stringOf(documentType),
-    narratives: [asNoteNarrative("", await unlessForeign(plainNarrative(text)), stringOf(section))],
-  };
+    narratives: [asNoteNarrative("", read, stringOf(section))],
+  }));
 }
 
 function allowanceFor(notes: FhirNote[], place: string): Allowance {
