@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { packageFile } from "../lib/io/package-root.ts";
 import manifest from "../package.json" with { type: "json" };
 
@@ -49,16 +49,40 @@ function licenceOf(folder: string): string {
   return `${folder.split("node_modules/").at(-1)}\n\n${notice.trim()}\n`;
 }
 
+const FOR_NODE = { format: "cjs", platform: "node", target: "node26", minifySyntax: true } satisfies BuildOptions;
+
+/**
+ * esbuild turns the constants of whatever is imported lazily into variables, which makes the annotator a tenth slower.
+ * Bundled first by itself, it keeps them. It shares `io/` with the rest, so that there is one class of each error.
+ */
+const annotatorApart: Plugin = {
+  name: "annotator-apart",
+  setup({ onLoad }): void {
+    onLoad({ filter: /[/\\]annotate[/\\]annotator\.ts$/ }, async ({ path }) => {
+      const { outputFiles } = await build({
+        ...FOR_NODE,
+        entryPoints: [path],
+        outdir: dirname(path),
+        external: [packageFile("lib/io/*")],
+        packages: "external",
+        bundle: true,
+        write: false,
+      });
+      const exported = `((module) => {${outputFiles[0].text}; return module.exports; })({})`;
+      return { contents: `export const { createAnnotator } = ${exported};`, loader: "js" };
+    });
+  },
+};
+
 const bundled = await bundle({
+  ...FOR_NODE,
+  plugins: [annotatorApart],
   absWorkingDir: packageFile(""),
   entryPoints: ENTRY_POINTS,
   outdir: "dist",
   // An installed package has only its dependencies. The rest is bundled: what every run needs, since finding a package
   // on disk takes longer than running it, and ES modules that CommonJS cannot require or take a default export from.
   external: Object.keys(manifest.dependencies),
-  format: "cjs",
-  platform: "node",
-  target: "node26",
   // What is imported lazily becomes a `require` that runs when it is first needed.
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "importMetaUrl" },
