@@ -1,16 +1,14 @@
 // The `enrich` function, bundled as it is deployed.
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, type Server } from "node:https";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { packageFile } from "../lib/io/package-root.ts";
 import { loadModel, STARTER_MODEL_PATH } from "../lib/language/model/load.ts";
 import { bundleFunctions } from "../scripts/bundle-functions.ts";
-import { type Corpus, LONG, SHORT, USUAL } from "./corpus.ts";
+import { type Corpus, LONG, SHORT, USUAL, USUAL_BATCH } from "./corpus.ts";
 import { asNdjson, noteJson } from "./inputs.ts";
-import { compareStarts, peakMegabytes, SCRATCH, type Start, scratchFile } from "./processes.ts";
+import { BIN, compareStarts, peakMegabytes, runNode, SCRATCH, type Start, scratchFile } from "./processes.ts";
+import { startS3 } from "./s3.ts";
 import { type Contender, compare, printTable } from "./timing.ts";
 
 /** Plays Lambda's runtime, with an event on each line of a file. */
@@ -22,10 +20,12 @@ for (let at = 0, end; (end = events.indexOf(10, at)) >= 0; at = end + 1) {
 }
 process.exit();`;
 
+const EMPTY_HANDLER = packageFile("bench/empty-handler.ts");
+
 const bundled = (name: string): string => join(SCRATCH, `functions/${name}.mjs`);
 
 async function deploy(): Promise<void> {
-  const handlers = [packageFile("functions/enrich.ts"), packageFile("bench/empty-handler.ts")];
+  const handlers = [packageFile("functions/enrich.ts"), EMPTY_HANDLER];
   for (const [path, bytes] of await bundleFunctions(handlers)) scratchFile(path, bytes);
   scratchFile("models/starter.lhm", readFileSync(STARTER_MODEL_PATH));
 }
@@ -59,42 +59,56 @@ export async function warm(corpus: Corpus): Promise<void> {
   await printTable("The Lambda handler, in a process of its own", [["", ...workloads.map(({ name }) => name)], peaks]);
 }
 
-/** S3 is played over TLS, whose handshakes are part of a real cold start. */
-async function startS3(): Promise<[Server, variables: object]> {
-  const { version } = await loadModel();
-  const objects = new Map<string, string | Buffer>([
-    ["/notes/", "<ListBucketResult></ListBucketResult>"],
-    ["/published/pointer.json", JSON.stringify({ format: 1, current: version })],
-    [`/published/versions/${version}.lhm`, readFileSync(STARTER_MODEL_PATH)],
-  ]);
-  const [key, cert] = [join(SCRATCH, "key.pem"), join(SCRATCH, "cert.pem")];
-  const selfSigned = "req -x509 -newkey rsa:2048 -nodes -subj /CN=s3 -addext subjectAltName=IP:127.0.0.1".split(" ");
-  execFileSync("openssl", [...selfSigned, "-keyout", key, "-out", cert], { stdio: "ignore" });
-  const s3 = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, ({ url = "" }, response) => {
-    const object = objects.get(url.split("?")[0]);
-    response.statusCode = object ? 200 : 404;
-    response.end(object ?? "<Error><Code>NoSuchKey</Code></Error>");
+/** Trains a site's model, and makes it live in a bucket. */
+async function release(bucket: string, data: string[], aws: object): Promise<void> {
+  const file = join(SCRATCH, "site.lhm");
+  const models = (...args: string[]): Promise<void> =>
+    runNode([BIN, "models", ...args, "--registry", `s3://${bucket}`], aws);
+  await runNode([BIN, "train", ...data, "--out", file]);
+  await models("publish", file);
+  await models("promote", (await loadModel(file)).version);
+}
+
+/** The yardstick stays as it is when Longhand's own bundling changes. */
+async function bundleUsually(): Promise<void> {
+  await build({
+    entryPoints: { usual: EMPTY_HANDLER },
+    outdir: join(SCRATCH, "functions"),
+    outExtension: { ".js": ".mjs" },
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: "esm",
+    platform: "node",
+    mainFields: ["module", "main"],
+    banner: { js: 'import{createRequire as $require}from"node:module";const require=$require(import.meta.url);' },
   });
-  await once(s3.listen(0, "127.0.0.1"), "listening");
-  const { port } = s3.address() as AddressInfo;
-  return [s3, { AWS_ENDPOINT_URL: `https://127.0.0.1:${port}`, NODE_EXTRA_CA_CERTS: cert }];
 }
 
 export async function cold(corpus: Corpus): Promise<void> {
-  await deploy();
-  const [s3, aws] = await startS3();
+  await Promise.all([deploy(), bundleUsually()]);
+  const { server, put, variables: aws } = await startS3();
   const enrich = invoking("enrich", scratchFile("note-event", asNdjson(corpus.take(1))));
+  const lexicon = ["--lexicon", scratchFile("ours.csv", "abbreviation,expansion\nRAU,rapid assessment unit\n")];
+  const notes = ["--notes", scratchFile("site-notes.ndjson", asNdjson(corpus.take(USUAL_BATCH)))];
+  await release("taught", lexicon, aws);
+  await release("trained", [...lexicon, ...notes], aws);
+  put("/ruled/site-rules.csv", Buffer.from("action,abbreviation,expansion\nforbid,MS,morphine sulfate\n"));
   const inS3 = (models: string): object => ({
     ...aws,
     LONGHAND_MODELS: `s3://${models}`,
     LONGHAND_NOTES: "s3://notes",
   });
+  const noKey = scratchFile("no-key", "{}\n");
   const starts: Start[] = [
-    ["empty middy handler with an S3 client", invoking("empty-handler", scratchFile("no-key", "{}\n")), aws],
-    ["the same, making one request", invoking("empty-handler", scratchFile("key", '{"key":"none"}\n')), aws],
+    ["empty middy handler with an S3 client, bundled by esbuild", invoking("usual", noKey), aws],
+    ["the same, making one request", invoking("usual", scratchFile("key", '{"key":"none"}\n')), aws],
+    ["the same, with no request, bundled as Longhand is", invoking("empty-handler", noKey), aws],
     ["enrich, no bucket", enrich, aws],
     ["enrich, nothing published", enrich, inS3("models")],
-    ["enrich, a model from S3", enrich, inS3("published")],
+    ["enrich, site rules", enrich, inS3("ruled")],
+    ["enrich, a model from a lexicon", enrich, inS3("taught")],
+    ["enrich, a model from that and the notes", enrich, inS3("trained")],
   ];
-  await compareStarts("The Lambda handler, cold: import, model load, first note", starts).finally(() => s3.close());
+  await compareStarts("The Lambda handler, cold: import, model load, first note", starts).finally(() => server.close());
 }

@@ -1,32 +1,10 @@
 import { SaxesParser } from "saxes";
 import { InputError } from "./input-error.ts";
 import { inFigures, LIMITS } from "./limits.ts";
-
-export interface XmlElement {
-  /** Without its prefix. */
-  name: string;
-  /** With its colon, or empty. */
-  prefix: string;
-  attributes: Record<string, string | undefined>;
-  children: (XmlElement | string)[];
-  /** Offsets in the source: `start`<a>`contentStart` … </a>`end`. For `<a/>`, `contentStart` equals `end`. */
-  start: number;
-  contentStart: number;
-  end: number;
-}
+import type { XmlElement } from "./xml-element.ts";
 
 export class XmlDepthError extends InputError {}
 export class XmlSizeError extends InputError {}
-
-export function childElements(parent: XmlElement, name?: string): XmlElement[] {
-  return parent.children.filter(
-    (child): child is XmlElement => typeof child !== "string" && (name === undefined || child.name === name),
-  );
-}
-
-export function textContent(node: XmlElement | string): string {
-  return typeof node === "string" ? node : node.children.map(textContent).join("");
-}
 
 /** Parses well-formed XML. Nothing is fetched, and a document that declares entities is refused. */
 export function parseXml(source: string, name: string): XmlElement {

@@ -68,8 +68,8 @@ async function review(notes) {
   const texts = notes.map(({ id }) => ({ text: ownText(`${id} unit`) }));
   const audits = new Audits(notesBucket);
   const { id, items } = await audits.begin(await drawSample(texts, await page.annotator(), 100));
-  for (const [item, { answer }] of items.entries())
-    await audits.label(id, item, { sense: answer.text === "RA" ? "room air" : "Zebulon Quillfeather" });
+  for (const item of items.keys())
+    await audits.label(id, item, (form) => ({ sense: form === "RA" ? "room air" : "Zebulon Quillfeather" }));
 }
 
 test.each([

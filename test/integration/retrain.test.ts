@@ -2,12 +2,13 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
-import { afterAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { listReports, readReport } from "../../lib/service/retrain/reports.ts";
 import { jsonLines } from "../support/command.ts";
+import { listenOnLoopback } from "../support/fhir-server.ts";
 import { LEXICON, POISONED, PROBES, PROTOCOL, PUMP, siteNotes } from "../support/training-data.ts";
 import { Container, modelsBucket, notesBucket, outputs } from "./stack.ts";
-import { runStateMachine } from "./state-machine.ts";
+import { passOn, runStateMachine } from "./state-machine.ts";
 
 const SCHEDULE = JSON.parse(readFileSync("samples/events/retrain-schedule.json", "utf8"));
 const WITHIN_A_MINUTE = { timeout: 60_000, interval: 1000 };
@@ -81,6 +82,25 @@ test("site rules reach a warm function within a minute, and so does the alarm fo
     await expect.poll(async () => expansionsIn(await container.invoke(NOTE)), WITHIN_A_MINUTE).toEqual(["ambient air"]);
     expect(container.log).toContain('"ModelDamaged":1');
   }
+});
+
+test("a cold function reads a retrained model from its difference, and all of the site without the SDK", async () => {
+  await dropNotesAndLexicon();
+  const { candidateVersion } = await new Container("retrain").invoke(SCHEDULE);
+  await modelsBucket.put("site-rules.csv", "action,abbreviation,expansion\npin,RA,ambient air\n");
+  const requests = [];
+  const { origin, close } = await listenOnLoopback((request, response) => {
+    requests.push(request);
+    passOn(process.env.AWS_ENDPOINT_URL, request, response);
+  });
+  onTestFinished(close);
+  const enrich = new Container("enrich", { AWS_ENDPOINT_URL: origin });
+  expect(expansionsIn(await enrich.invoke(NOTE))).toEqual([PROTOCOL, PUMP, "ambient air"]);
+  expect(requests.filter(({ headers }) => headers["amz-sdk-request"])).toEqual([]);
+  const whole = `/${outputs.ModelsBucket}/versions/${candidateVersion}.lhm`;
+  expect(requests.flatMap(({ url }) => (url.startsWith(whole) ? url : []))).toEqual([
+    expect.stringContaining(".from-"),
+  ]);
 });
 
 test("the state machine's shards and merge give the model that one function gives", async () => {

@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { SecretsManager } from "@aws-sdk/client-secrets-manager";
 import { SFN } from "@aws-sdk/client-sfn";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { FORMATS } from "../../bench/inputs.ts";
 import { S3Store } from "../../lib/io/stores/s3-store.ts";
 import { noteMessage } from "../../lib/service/stack/jobs.ts";
 import { FhirTestServer } from "../support/fhir-server.ts";
@@ -43,10 +45,11 @@ endstream endobj
 trailer<</Root 1 0 R>>`;
 
 test.each([
-  ["text/html", `<p>${ON_ROOM_AIR}</p>`],
+  ["text/html", `<style>p { color: black }</style><p>${ON_ROOM_AIR}</p>`],
   ["text/plain; charset=windows-1252", ON_ROOM_AIR],
   ["text/rtf", `{\\rtf1 ${ON_ROOM_AIR}}`],
   ["application/pdf", PDF],
+  [FORMATS.Word.contentType, FORMATS.Word.write(ON_ROOM_AIR)],
   [
     "text/xml",
     `<ClinicalDocument xmlns="urn:hl7-org:v3"><component><structuredBody><component><section><text>${ON_ROOM_AIR}</text>
@@ -57,6 +60,14 @@ test.each([
   const enriched = await new Container("enrich").invoke(note);
   expect(narrativesOf(enriched)).toMatchObject([{ outcome: "read" }]);
   expect(expansionsOf(enriched)).toContain("room air");
+});
+
+test("every lazy chunk of the zip can be loaded", () => {
+  const cwd = `${inject("deployment").taskRoot}/functions`;
+  const chunks = readdirSync(cwd).filter((name) => /-[\w-]{8}\.mjs$/.test(name));
+  expect(chunks.length).toBeGreaterThan(20);
+  const script = "for (const name of process.argv.slice(1)) await import('./' + name)";
+  execFileSync(process.execPath, ["--input-type=module", "-e", script, ...chunks], { cwd });
 });
 
 test("site rules are read from the models bucket", async () => {

@@ -1,5 +1,6 @@
 import { InputError } from "../../io/input-error.ts";
 import { sourceOfMember } from "../../io/json-spans.ts";
+import { childElements } from "../../io/xml-element.ts";
 import { listOf, objectOf } from "./elements.ts";
 import { parseResource, type ResourceSource } from "./source.ts";
 import { attribute } from "./xml-view.ts";
@@ -8,7 +9,7 @@ const PLACE = "Parameters.parameter.resource";
 
 /** An element that is cut out of a document must declare the namespaces that it inherited. */
 async function xmlAt(text: string, index: number): Promise<string> {
-  const { childElements, parseXml } = await import("../../io/xml.ts");
+  const { parseXml } = await import("../../io/xml.ts");
   const root = parseXml(text, PLACE);
   const [inner] = childElements(childElements(childElements(root, "parameter")[index], "resource")[0]);
   const inherited = Object.entries(root.attributes)

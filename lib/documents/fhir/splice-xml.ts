@@ -1,7 +1,8 @@
 import type { Resource } from "@medplum/fhirtypes";
 import { InputError } from "../../io/input-error.ts";
 import type { Emit } from "../../io/utf8-parts.ts";
-import { childElements, parseXml, type XmlElement } from "../../io/xml.ts";
+import { parseXml } from "../../io/xml.ts";
+import { childElements, type XmlElement } from "../../io/xml-element.ts";
 import type { Patch } from "./patch.ts";
 import { printElements, unwrap, viewObject, type XmlLayout } from "./xml-view.ts";
 

@@ -1,5 +1,5 @@
 /** FHIR XML as the objects that FHIR JSON would give, and back: https://hl7.org/fhir/R4/xml.html */
-import { childElements, type XmlElement } from "../../io/xml.ts";
+import { childElements, type XmlElement } from "../../io/xml-element.ts";
 import { type FhirObject, isObject } from "./elements.ts";
 
 /** Without a schema, only the lists that a patch can edit are known. Others show when they repeat. */

@@ -1,6 +1,6 @@
 import { inflateRawSync, unzipSync } from "node:zlib";
 import { LIMITS } from "../../io/limits.ts";
-import { childElements, textContent, type XmlElement } from "../../io/xml.ts";
+import { childElements, textContent, type XmlElement } from "../../io/xml-element.ts";
 import { decodeBase64 } from "./base64.ts";
 import { isRestrictingCode } from "./confidentiality.ts";
 import type { MediaType, ReadOptions } from "./format.ts";

@@ -3,7 +3,7 @@ import { inflateRawSync } from "node:zlib";
 import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { LIMITS } from "../../io/limits.ts";
 import { decodeText } from "../../io/text.ts";
-import { childElements, textContent, type XmlElement } from "../../io/xml.ts";
+import { childElements, textContent, type XmlElement } from "../../io/xml-element.ts";
 import { narrativeOfRuns, type Run } from "./markup-text.ts";
 import type { Narrative } from "./narrative.ts";
 import type { Refusal } from "./outcome.ts";

@@ -1,5 +1,6 @@
 import { InputError } from "../../io/input-error.ts";
-import { parseXml, XmlDepthError, type XmlElement, XmlSizeError } from "../../io/xml.ts";
+import { parseXml, XmlDepthError, XmlSizeError } from "../../io/xml.ts";
+import type { XmlElement } from "../../io/xml-element.ts";
 import type { Refusal } from "./outcome.ts";
 
 /** The root element of XML in an attachment, or why it has none. */

@@ -63,6 +63,12 @@ export function parseModel(bytes: Uint8Array, name: string): Model {
   if (crc32(file.subarray(HEADER_LENGTH_AT)) !== file.readUInt32LE(CHECKSUM_AT)) {
     throw new InputError(`${name}: the model is damaged or cut short: its ${length} bytes do not match their checksum`);
   }
+  return viewModel(file);
+}
+
+/** The same with no checks, for bytes that are known to be sound and that start on a 4-byte boundary. */
+export function viewModel({ buffer, byteOffset, length }: Uint8Array): Model {
+  const file = Buffer.from(buffer, byteOffset, length);
   let at = HEADER_AT + file.readUInt32LE(HEADER_LENGTH_AT);
   const { arrays, ...header }: ModelHeader = JSON.parse(file.toString("utf8", HEADER_AT, at));
   const members: Record<string, object> = {};
@@ -75,17 +81,20 @@ export function parseModel(bytes: Uint8Array, name: string): Model {
   return { ...header, ...members } as Model;
 }
 
-/** Reads no more of a sound model file than its header. */
-export function readModelHeader(path: string): ModelHeader {
+function readPart(path: string, position: number, length: number): Buffer {
   const file = openSync(path, "r");
-  const read = (position: number, length: number): Buffer => {
+  try {
     const bytes = Buffer.alloc(length);
     readSync(file, bytes, { position });
     return bytes;
-  };
-  try {
-    return JSON.parse(read(HEADER_AT, read(HEADER_LENGTH_AT, 4).readUInt32LE()).toString());
   } finally {
     closeSync(file);
   }
 }
+
+/** Reads no more of a sound model file than its header. */
+export function readModelHeader(path: string): ModelHeader {
+  return JSON.parse(readPart(path, HEADER_AT, readPart(path, HEADER_LENGTH_AT, 4).readUInt32LE()).toString());
+}
+
+export const readModelChecksum = (path: string): string => readPart(path, CHECKSUM_AT, 4).toString("hex");

@@ -1,8 +1,10 @@
 import { InputError } from "../../io/input-error.ts";
 import { type ObjectStore, unchangedSince, WriteConflict } from "../../io/stores/object-store.ts";
+import { isS3Address } from "../../io/stores/open-store.ts";
 import { RECORD_FORMAT, recordIn, recordText } from "../../io/stores/records.ts";
 import type { Model } from "./model.ts";
 import { parseModel } from "./model-file.ts";
+import { StoredDifferences } from "./stored-differences.ts";
 
 const POINTER_KEY = "pointer.json";
 const VERSIONS = "versions/";
@@ -22,28 +24,37 @@ export interface Pointer {
 /** Immutable model versions, and a pointer to the live one, in S3 or a folder. */
 export class ModelRegistry {
   readonly #store: ObjectStore;
+  /** A folder has none, since reading a whole version from it is as quick. */
+  readonly #differences: StoredDifferences | undefined;
 
   constructor(store: ObjectStore) {
     this.#store = store;
+    if (isS3Address(store.address(""))) this.#differences = new StoredDifferences(store);
   }
 
   /** Stores a sound model under its own version, without making it live. Publishing it again mends a damaged copy. */
   async publish(bytes: Uint8Array, name: string): Promise<string> {
     const { version } = parseModel(bytes, name);
+    const etag = await this.#putWhole(version, bytes);
+    await this.#differences?.put({ key: keyOf(version), etag, bytes });
+    return version;
+  }
+
+  /** Returns the ETag of the stored copy. */
+  async #putWhole(version: string, bytes: Uint8Array): Promise<string> {
     try {
-      await this.#store.put(keyOf(version), bytes, { ifAbsent: true });
+      return await this.#store.put(keyOf(version), bytes, { ifAbsent: true });
     } catch (error) {
       if (!(error instanceof WriteConflict)) throw error;
       const existing = await this.#store.get(keyOf(version));
-      if (existing && Buffer.compare(existing.bytes, bytes) === 0) return version;
+      if (existing && Buffer.compare(existing.bytes, bytes) === 0) return existing.etag;
       if (await this.#isSound(version)) {
         throw new InputError(
           `${this.#store.address(keyOf(version))}: already holds other bytes; versions never change`,
         );
       }
-      await this.#store.put(keyOf(version), bytes, unchangedSince(existing));
+      return this.#store.put(keyOf(version), bytes, unchangedSince(existing));
     }
-    return version;
   }
 
   async versions(): Promise<string[]> {
@@ -62,6 +73,17 @@ export class ModelRegistry {
     const model = parseModel(object.bytes, address);
     if (model.version !== version) throw new InputError(`${address}: holds version ${model.version}`);
     return model;
+  }
+
+  /** Begins the work of `loadQuickly` that does not depend on the version. */
+  readAhead(): void {
+    this.#differences?.readAhead();
+  }
+
+  /** A version, or the starter model for none, where there is a quicker way than `load` or `loadModel`. */
+  async loadQuickly(version: string | undefined): Promise<Model | undefined> {
+    const model = await this.#differences?.load(version === undefined ? undefined : keyOf(version));
+    return version === undefined || model?.version === version ? model : undefined;
   }
 
   /** Where a version's file is, unless it is missing or damaged. */

@@ -9,6 +9,8 @@ export interface LiveModelEvents {
   damaged(error: InputError): void;
   /** The registry did not answer, and any model in memory goes on serving. */
   unreachable(error: unknown): void;
+  /** A version is about to be loaded, so that what goes with it can be fetched meanwhile. */
+  loading?(version: string): void;
 }
 
 /** Returns a function that gives the model that the registry's pointer names, loading each version once. */
@@ -19,10 +21,15 @@ export function followRegistry(
 ): () => Promise<Model> {
   let loaded: { version: string | undefined; model: Model } | undefined;
 
+  async function load(version: string | undefined): Promise<Model> {
+    if (version === undefined)
+      return (baseModel ? undefined : await registry.loadQuickly(undefined)) ?? loadModel(baseModel);
+    events.loading?.(version);
+    return (await registry.loadQuickly(version)) ?? registry.load(version);
+  }
+
   async function use(version: string | undefined): Promise<Model> {
-    if (!loaded || loaded.version !== version) {
-      loaded = { version, model: await (version === undefined ? loadModel(baseModel) : registry.load(version)) };
-    }
+    if (!loaded || loaded.version !== version) loaded = { version, model: await load(version) };
     return loaded.model;
   }
 
@@ -32,6 +39,7 @@ export function followRegistry(
   }
 
   return rechecked(async () => {
+    if (!(loaded || baseModel)) registry.readAhead();
     const pointer = await registry.pointer().catch(reportDamage);
     for (const version of pointer ? [pointer.current, pointer.previous] : [loaded?.version]) {
       if (version === undefined) break;

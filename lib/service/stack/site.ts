@@ -95,20 +95,27 @@ async function followParts(
   const models = await openStore(config.models);
   const liveRules = followRules(models, report);
   const liveEntries = config.notes === undefined ? undefined : followLexicon(await openStore(config.notes), report);
+  const records = new Map<string, () => Promise<LearnedLexicon>>();
+  function loading(version: string): void {
+    if (!liveEntries) return;
+    const record = records.getOrInsertComputed(version, () => followLearned(models, version, report));
+    // Whoever needs it asks again, and meets the failure then.
+    record().catch(() => {});
+  }
   const liveModel = followRegistry(
     new ModelRegistry(models),
     {
       damaged: (error) => report("ModelDamaged", { cause: describeError(error) }),
       unreachable: (error) => report("ModelUnreachable", { cause: describeError(error) }),
+      loading,
     },
     config.baseModel,
   );
-  const records = new WeakMap<Model, () => Promise<LearnedLexicon>>();
   return async () => {
     const [live, rules, entries] = await Promise.all([liveModel(), liveRules(), liveEntries?.()]);
     // Without the lexicon in sight, nothing shows that a row was withdrawn.
     if (!entries) return { live, rules, learned: NOTHING_LEARNED, entries: NOTHING_LEARNED.entries };
-    const learned = await records.getOrInsertComputed(live, () => followLearned(models, live.version, report))();
+    const learned = (await records.get(live.version)?.()) ?? NOTHING_LEARNED;
     return { live, rules, learned, entries };
   };
 }
