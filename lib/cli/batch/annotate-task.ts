@@ -84,7 +84,8 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
   return async (piece) => {
     const problems: Problem[] = [];
     const onProblem = (problem: Problem): void => void problems.push(problem);
-    const output: string[] = [];
+    // Printed after all are annotated, which keeps the annotator in the processor's caches.
+    const output: (Answer | string)[] = [];
     let narratives = 0;
     for (const note of await notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
       const { place, resource, documentType } = note;
@@ -106,12 +107,15 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
           continue;
         }
         const { passages, mentions } = await withCorrections(narrative, read, annotator, stored);
-        output.push(print({ note, path: narrative.path, passages, mentions }));
+        output.push({ note, path: narrative.path, passages, mentions });
       }
     }
     if (piece.firstLine === undefined && narratives === 0) {
       onProblem({ severity: "warning", message: `${piece.name}: holds no note` });
     }
-    return { bytes: Buffer.concat(utf8Parts((emit) => output.forEach(emit))), problems };
+    const parts = utf8Parts((emit) => {
+      for (const item of output) emit(typeof item === "string" ? item : print(item));
+    });
+    return { bytes: Buffer.concat(parts), problems };
   };
 }

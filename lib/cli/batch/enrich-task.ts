@@ -4,6 +4,7 @@ import { stripResource } from "../../documents/fhir/strip.ts";
 import { causeInWords } from "../../documents/narrative/outcome.ts";
 import { type NoteFinding, planEnrichment } from "../../documents/notes/enrich.ts";
 import { asDocumentReference, type NotePiece } from "../../documents/notes/note-format.ts";
+import { enrichPiece } from "../../documents/notes/stream.ts";
 import { addNote, emptyFindings } from "../../review/report/findings.ts";
 import { mentionTable } from "../terminal/mention-table.ts";
 import { type AnnotatorRecipe, annotatorFrom } from "./annotator-recipe.ts";
@@ -38,8 +39,7 @@ export async function enrichTask({
   table,
 }: EnrichJob): Promise<Task> {
   const options = { annotator: await annotatorFrom(recipe), allowRestricted, tags };
-  if (!report && !table)
-    return (piece) => rewritePiece(piece, (resource, _, isForJson) => planEnrichment(resource, options, isForJson));
+  if (!report && !table) return (piece) => enrichPiece(piece, options);
   return async (piece: NotePiece) => {
     const findings = emptyFindings(options.annotator.modelVersion);
     let tables = "";

@@ -1,6 +1,6 @@
 import type { Resource } from "@medplum/fhirtypes";
 import { InputError } from "../../io/input-error.ts";
-import { isBlank, numberedLines } from "../../io/lines.ts";
+import { type BlockLine, isBlank, numberedLines } from "../../io/lines.ts";
 import { TOO_LONG, utf8Parts } from "../../io/utf8-parts.ts";
 import { addCounts, type Counts, emptyCounts, type Problem, problemOf } from "./counts.ts";
 import type { Patch } from "./patch.ts";
@@ -24,47 +24,105 @@ export interface Rewritten {
   problems: Problem[];
 }
 
-async function rewriteResource(
-  source: ResourceSource,
-  place: string,
-  planner: Planner,
-  result: Rewritten,
-): Promise<Buffer[]> {
+/**
+ * How many lines go through each step together. A step's code and tables then stay in the processor's caches, which
+ * saves a third of what a short note costs beyond annotating it.
+ */
+const LINES_TOGETHER = 32;
+
+/** Gives bad input its place. Any other error is returned as it is. */
+function placed(error: unknown, place: string): unknown {
+  if (error instanceof InputError) return new InputError(`${place}: ${error.message}`);
+  if (!(error instanceof RangeError)) return error;
+  // JSON.parse takes any depth, and JSON.stringify does not.
+  if (error.message.includes("call stack")) return new InputError(`${place}: nested too deeply`);
+  return error.message === TOO_LONG ? new InputError(`${place}: the result would be too large to write`) : error;
+}
+
+function write(source: ResourceSource, { patch, counts, problems }: Plan, place: string, result: Rewritten): Buffer[] {
+  const parts = utf8Parts((emit) => source.write(patch, emit));
+  addCounts(result.counts, counts);
+  for (const { severity, message } of problems) result.problems.push({ severity, message: `${place}: ${message}` });
+  return parts;
+}
+
+/** A line on its way. One that is blank or bad has no `plan` in the end, and passes through. */
+interface Work {
+  line: BlockLine;
+  source?: ResourceSource;
+  plan?: Plan;
+  problem?: Problem;
+}
+
+function parseLine(line: BlockLine): Work {
+  const work: Work = { line, source: undefined, plan: undefined, problem: undefined };
   try {
-    const { patch, counts, problems } = await planner(source.resource, place, source.isCompact);
-    const parts = utf8Parts((emit) => source.write(patch, emit));
-    addCounts(result.counts, counts);
-    for (const { severity, message } of problems) result.problems.push({ severity, message: `${place}: ${message}` });
-    return parts;
+    if (!line.isBlank()) work.source = parseJsonResource(line.text(), line.place);
   } catch (error) {
-    if (error instanceof InputError) throw new InputError(`${place}: ${error.message}`);
-    // JSON.parse takes any depth, and JSON.stringify does not.
-    if (error instanceof RangeError && error.message.includes("call stack"))
-      throw new InputError(`${place}: nested too deeply`);
-    if (error instanceof RangeError && error.message === TOO_LONG) {
-      throw new InputError(`${place}: the result would be too large to write`);
-    }
-    throw error;
+    work.problem = problemOf(error);
+  }
+  return work;
+}
+
+function takeLines(lines: Iterator<BlockLine>): Work[] {
+  const group: Work[] = [];
+  while (group.length < LINES_TOGETHER) {
+    const { done, value } = lines.next();
+    if (done) break;
+    group.push(parseLine(value));
+  }
+  return group;
+}
+
+async function planLine(work: Work, planner: Planner): Promise<void> {
+  const { line, source } = work;
+  try {
+    work.plan = source && (await planner(source.resource, line.place, source.isCompact));
+  } catch (error) {
+    work.problem = problemOf(placed(error, line.place));
   }
 }
 
-/** Rewrites each resource of a piece. A bad document is an error. A bad line passes through, and is reported. */
-export async function rewritePiece(piece: Piece, planner: Planner): Promise<Rewritten> {
-  const result: Rewritten = { bytes: piece.bytes, counts: emptyCounts(), problems: [] };
+function writeLine({ line, source, plan, problem }: Work, result: Rewritten): Buffer[] {
+  try {
+    if (source && plan) return write(source, plan, line.place, result);
+    if (problem) result.problems.push(problem);
+  } catch (error) {
+    result.problems.push(problemOf(placed(error, line.place)));
+  }
+  return [line.bytes()];
+}
+
+/**
+ * Rewrites each resource of a piece. A bad document is an error. A bad line passes through, and is reported.
+ * Resources are planned one after another, except lines that `mayOverlap`.
+ */
+export async function rewritePiece(
+  piece: Piece,
+  planner: Planner,
+  mayOverlap?: (resource: Resource) => boolean,
+): Promise<Rewritten> {
+  const { name, bytes, firstLine } = piece;
+  const result: Rewritten = { bytes, counts: emptyCounts(), problems: [] };
   const output: Buffer[][] = [];
-  if (piece.firstLine === undefined) {
-    for (const source of await parseDocument(piece))
-      output.push(await rewriteResource(source, piece.name, planner, result));
-  } else if (isBlank(piece.bytes)) return result;
-  else {
-    for (const line of numberedLines({ ...piece, firstLine: piece.firstLine }, piece.name)) {
+  if (firstLine === undefined) {
+    for (const source of await parseDocument(piece)) {
       try {
-        if (line.isBlank()) output.push([line.bytes()]);
-        else
-          output.push(await rewriteResource(parseJsonResource(line.text(), line.place), line.place, planner, result));
+        output.push(write(source, await planner(source.resource, name, source.isCompact), name, result));
       } catch (error) {
-        result.problems.push(problemOf(error));
-        output.push([line.bytes()]);
+        throw placed(error, name);
+      }
+    }
+  } else if (isBlank(bytes)) return result;
+  else {
+    const lines = numberedLines({ bytes, firstLine }, name);
+    for (let group = takeLines(lines); group.length > 0; group = takeLines(lines)) {
+      const overlap = mayOverlap && group.every(({ source }) => !source || mayOverlap(source.resource));
+      if (overlap) await Promise.all(group.map((work) => planLine(work, planner)));
+      for (const work of group) {
+        if (!overlap) await planLine(work, planner);
+        output.push(writeLine(work, result));
+        work.plan = undefined;
       }
     }
   }

@@ -84,6 +84,28 @@ describe("JSON", () => {
 });
 
 describe("NDJSON", () => {
+  it("keeps lines and messages in order, and fetches one attachment at a time", async () => {
+    const linked = documentReference({ contentType: "text/plain", url: "Binary/1" });
+    const kinds = [documentReference("on RA", "MS"), documentReference(inline("<p>QD</p>", "text/html")), [], linked];
+    const lines = Array.from({ length: 100 }, (_, n) => jsonLines(kinds[n % (n < 70 ? 3 : 4)]));
+    const fetches = [];
+    const fetchAttachment = async () => {
+      fetches.push("start");
+      await new Promise(setImmediate);
+      fetches.push("end");
+      return { bytes: Buffer.from("SpO2") };
+    };
+    const messages = [];
+    const options = { fetchAttachment, name: "a.ndjson", onProblem: ({ message }) => messages.push(message) };
+    const whole = await enrichFile(lines.join(""), options);
+    const bad = lines.flatMap((line, n) => (line === "[]\n" ? n + 1 : []));
+    expect(messages.map((message) => Number(/line (\d+)/.exec(message)[1]))).toEqual(bad);
+    expect(fetches.join()).toMatch(/^(start,end,?){8}$/);
+    let alone = "";
+    for (const line of lines) alone += await enrichFile(line, options);
+    expect(whole).toBe(alone);
+  });
+
   const line = jsonLines(documentReference("😀 on RA"));
   const savedAs = fc.constantFrom(
     (text) => Buffer.from(text),
