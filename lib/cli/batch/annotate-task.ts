@@ -25,6 +25,9 @@ export interface AnnotateJob {
   isTerminal: boolean;
 }
 
+/** Printing waits for this many, so that the annotator stays in the processor's caches from one note to the next. */
+const MENTIONS_TOGETHER = 500;
+
 /** One narrative with its abbreviations. The offsets of `mentions` index the narrative's text. */
 interface Answer {
   note: FileNote;
@@ -84,8 +87,16 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
   return async (piece) => {
     const problems: Problem[] = [];
     const onProblem = (problem: Problem): void => void problems.push(problem);
-    // Printed after all are annotated, which keeps the annotator in the processor's caches.
-    const output: (Answer | string)[] = [];
+    const output: Buffer[][] = [];
+    const waiting: (Answer | string)[] = [];
+    let mentionsWaiting = 0;
+    const printWaiting = (): void => {
+      const items = waiting.splice(0);
+      output.push(
+        utf8Parts((emit) => items.forEach((item) => void emit(typeof item === "string" ? item : print(item)))),
+      );
+      mentionsWaiting = 0;
+    };
     let narratives = 0;
     for (const note of await notesOfPiece(piece, { allowRestricted: job.allowRestricted, onProblem })) {
       const { place, resource, documentType } = note;
@@ -97,7 +108,7 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
           onProblem({ ...problemWith(note, narrative), ...(resource && { severity: "warning" }) });
           // A program that sent a note waits for its answer.
           if (job.format === "json" && !resource && narrative.outcome === "other-language") {
-            output.push(jsonLine({ note, path: "" }, { outcome: narrative.outcome, abbreviations: [] }));
+            waiting.push(jsonLine({ note, path: "" }, { outcome: narrative.outcome, abbreviations: [] }));
           }
           continue;
         }
@@ -107,15 +118,15 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
           continue;
         }
         const { passages, mentions } = await withCorrections(narrative, read, annotator, stored);
-        output.push({ note, path: narrative.path, passages, mentions });
+        waiting.push({ note, path: narrative.path, passages, mentions });
+        mentionsWaiting += mentions.length;
+        if (mentionsWaiting > MENTIONS_TOGETHER) printWaiting();
       }
     }
     if (piece.firstLine === undefined && narratives === 0) {
       onProblem({ severity: "warning", message: `${piece.name}: holds no note` });
     }
-    const parts = utf8Parts((emit) => {
-      for (const item of output) emit(typeof item === "string" ? item : print(item));
-    });
-    return { bytes: Buffer.concat(parts), problems };
+    printWaiting();
+    return { bytes: Buffer.concat(output.flat()), problems };
   };
 }
