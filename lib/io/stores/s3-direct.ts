@@ -71,12 +71,13 @@ function send(url: URL, key: string, query: string): Promise<IncomingMessage> {
   const http = process.getBuiltinModule(url.protocol === "http:" ? "node:http" : "node:https") as typeof import("http");
   const agent = agents.getOrInsertComputed(
     url.protocol,
-    () => new http.Agent({ keepAlive: true, maxSockets: MOST_CONNECTIONS }),
+    // The time limit also closes an idle connection, which S3 would have dropped by the next look.
+    () => new http.Agent({ keepAlive: true, maxSockets: MOST_CONNECTIONS, timeout: AWS_TIMEOUTS.connectionTimeout }),
   );
   const headers = signedHeaders(url.host, url.pathname + key, query);
   const path = url.pathname + key + (query && `?${query}`);
   return new Promise((resolve, reject) => {
-    const sent = http.get(url, { path, headers, agent, timeout: AWS_TIMEOUTS.connectionTimeout }, resolve);
+    const sent = http.get(url, { path, headers, agent }, resolve);
     sent.on("timeout", () => sent.destroy()).on("error", reject);
   });
 }
