@@ -1,5 +1,5 @@
 import { ConceptFinder } from "../concepts/concept-finder.ts";
-import type { Concept } from "../concepts/term.ts";
+import type { Code, Concept } from "../concepts/term.ts";
 import { Terminology } from "../concepts/terminology.ts";
 import { conceptOf } from "../lexicon/concepts.ts";
 import { findSense } from "../lexicon/same-sense.ts";
@@ -25,39 +25,52 @@ import { SlashLists } from "./slash-lists.ts";
 const HIGHEST_CONFIDENCE = 0.999;
 /** The decision is calibrated on held-apart notes, and a new site's are harder. So the odds of a reading are divided by this. */
 const CAUTION = 2;
-/** A sense that is less likely than this is no guess worth showing. */
-const LEAST_GUESS = 0.1;
+/** A sense that is less likely than this is no guess worth showing. One that notes are known to use needs less. */
+const LEAST_GUESS = { rare: 0.1, attested: 0.02 };
+const LEAST_ATTESTING_LABELS = 3;
 
 const rounded = (confidence: number): number => Math.min(HIGHEST_CONFIDENCE, Math.round(confidence * 1000) / 1000);
 
-const reading = (expansion: string, cui: string | undefined, confidence: number): Reading =>
+/** What a candidate is reported as. */
+interface Answer extends Omit<Reading, "confidence"> {
+  /** Null for none. A listed sense keeps them once they have been looked up. */
+  codes?: readonly Code[] | null;
+}
+
+const reading = ({ expansion, cui }: Answer, confidence: number): Reading =>
   cui ? { expansion, cui, confidence: rounded(confidence) } : { expansion, confidence: rounded(confidence) };
 
 const confidenceOf = (chance: number): number => chance / (chance + CAUTION * (1 - chance));
 
 /** A defined sense is given in the note's own words. */
-function readingOf({ form, written, chances, definition }: Mention, candidate: number): Reading {
+function answerOf({ form, written, definition }: Mention, candidate: number): Answer {
   if (candidate === definition?.candidate && !(definition.guess && definition.sense === candidate))
-    return reading(definition.longForm, definition.cui, confidenceOf(chances[candidate]));
-  const { expansion, cui } = form.senses[candidate];
-  return reading(
-    form.isGenerative ? fillNumbers(expansion, form.key, written) : expansion,
-    cui,
-    confidenceOf(chances[candidate]),
-  );
+    return { expansion: definition.longForm, cui: definition.cui, codes: undefined };
+  const sense = form.senses[candidate];
+  if (!form.isGenerative) return sense;
+  return { expansion: fillNumbers(sense.expansion, form.key, written), cui: sense.cui, codes: undefined };
 }
 
+const readingOf = (mention: Mention, candidate: number): Reading =>
+  reading(answerOf(mention, candidate), confidenceOf(mention.chances[candidate]));
+
 /** The candidates that have a wording, best first, without those that the site forbids. */
-function rankedCandidates({ form, priors, chances, definition }: Mention): number[] {
+function rankedCandidates({ form, priors, chances, definition }: Mention, except = -1): number[] {
   const senses = [...form.senses.keys()].filter((n) => n !== form.plain && priors.chances[n] > 0);
   if (definition && definition.candidate >= form.senses.length) senses.push(definition.candidate);
-  return senses.sort((a, b) => chances[b] - chances[a]);
+  return senses.filter((n) => n !== except).sort((a, b) => chances[b] - chances[a]);
 }
 
 function bestCandidate({ bestSense, chances, definition }: Mention): number {
   return definition && (bestSense < 0 || chances[definition.candidate] > chances[bestSense])
     ? definition.candidate
     : bestSense;
+}
+
+function isWorthShowing({ form, priors, chances }: Mention, candidate: number): boolean {
+  const share = chances[candidate] / (1 - chances[priors.word]);
+  if (share >= LEAST_GUESS.rare) return true;
+  return share >= LEAST_GUESS.attested && (form.senses[candidate]?.labels ?? 0) >= LEAST_ATTESTING_LABELS;
 }
 
 const isErrorProne = ({ errorProne }: Form, sense: SenseRecord | undefined): boolean =>
@@ -73,12 +86,14 @@ class ModelAnnotator implements Annotator {
   readonly #neverResolved: ReadonlySet<string>;
   readonly #isDismissed: (written: string) => boolean;
   readonly #lists: SlashLists;
+  readonly #terminology: Terminology;
 
-  constructor(model: Model, settings: AnnotatorSettings) {
+  constructor(model: Model, terminology: Terminology, settings: AnnotatorSettings) {
     const barred = (settings.rules ?? []).filter(({ action }) => action === "never-resolve");
     this.modelVersion = model.version;
     this.#model = model;
-    this.#lists = new SlashLists(model.concepts);
+    this.#lists = new SlashLists(model.concepts, terminology);
+    this.#terminology = terminology;
     this.#reader = new Reader(model, settings);
     this.#guesser = new Guesser(model, this.#reader);
     this.#isDismissed = dismissedBy(settings.rules);
@@ -93,9 +108,7 @@ class ModelAnnotator implements Annotator {
     for (let index = 0; index < mentions.length; index++) {
       const abbreviation = this.#abbreviationAt(mentions, index, options);
       if (!abbreviation || this.#isDismissed(abbreviation.text)) continue;
-      const { status, basis, cui } = abbreviation;
-      const mayBeList = mentions[index].form.isSlashed && status === "resolved" && basis === "context" && !cui;
-      if (mayBeList)
+      if (mentions[index].form.isSlashed)
         abbreviations.push(...this.#lists.split(abbreviation).filter(({ text }) => !this.#isDismissed(text)));
       else abbreviations.push(abbreviation);
     }
@@ -109,27 +122,28 @@ class ModelAnnotator implements Annotator {
     const best = bestCandidate(mention);
     const isDefined = best === definition?.candidate;
     if (pin && !(isDefined && chances[best] >= 0.5)) return this.#presentPinned(mention, pin, options);
-    if (best < 0 || chances[best] < LEAST_GUESS * (1 - chances[mention.priors.word]))
-      return this.#presentGuesses(mention, options);
+    if (best < 0 || !isWorthShowing(mention, best)) return this.#presentGuesses(mention, options);
 
     const isHazard =
       !isDefined &&
       form.errorProne === "rivals" &&
       isInMedicationOrder(this.#model, this.#reader.note.tokens, mentions, index);
-    const chosen = readingOf(mention, best);
-    const isResolved = chosen.confidence >= this.#threshold && !isHazard && !this.#isBarred(mention);
+    const confidence = rounded(confidenceOf(chances[best]));
+    const isResolved = confidence >= this.#threshold && !isHazard && !this.#isBarred(mention);
     const abbreviation = this.#present(
       mention,
       isResolved ? "resolved" : "uncertain",
       isDefined ? "definition" : "context",
-      chosen,
+      answerOf(mention, best),
+      confidence,
     );
-    if (isErrorProne(form, form.senses[best])) abbreviation.errorProne = true;
-    const others = (): number[] => rankedCandidates(mention).filter((n) => n !== best);
-    if (wantsAlternatives(options, isResolved)) abbreviation.alternatives = others().map((n) => readingOf(mention, n));
+    if (form.errorProne && isErrorProne(form, form.senses[best])) abbreviation.errorProne = true;
+    if (wantsAlternatives(options, isResolved))
+      abbreviation.alternatives = rankedCandidates(mention, best).map((n) => readingOf(mention, n));
     if (options.evidence && !isDefined && mention.priors.certain === undefined) {
       const runnerUp =
-        others().find((n) => n < form.senses.length) ?? (form.plain < 0 ? form.senses.length : form.plain);
+        rankedCandidates(mention, best).find((n) => n < form.senses.length) ??
+        (form.plain < 0 ? form.senses.length : form.plain);
       abbreviation.evidence = decidingWords(this.#reader, mention, best, runnerUp);
     }
     return abbreviation;
@@ -149,11 +163,12 @@ class ModelAnnotator implements Annotator {
       mention,
       isResolved ? "resolved" : "uncertain",
       "rule",
-      reading(expansion, concept, 1),
+      { expansion, cui: concept },
+      HIGHEST_CONFIDENCE,
     );
     if (isErrorProne(form, form.senses[same])) abbreviation.errorProne = true;
     if (wantsAlternatives(options, isResolved)) {
-      const others = rankedCandidates(mention).filter((n) => n !== same);
+      const others = rankedCandidates(mention, same);
       abbreviation.alternatives = others.map((n) => ({ ...readingOf(mention, n), confidence: 0 }));
     }
     return abbreviation;
@@ -161,8 +176,8 @@ class ModelAnnotator implements Annotator {
 
   #presentGuesses(mention: Mention, options: AnnotateOptions): Abbreviation {
     const guesses = this.#guesser.guessesAt(mention);
-    const [best, ...others] = guesses.map(({ expansion, cui, confidence }) => reading(expansion, cui, confidence));
-    const abbreviation = this.#present(mention, best ? "uncertain" : "unknown", "context", best);
+    const [best, ...others] = guesses.map((guess) => reading(guess, guess.confidence));
+    const abbreviation = this.#present(mention, best ? "uncertain" : "unknown", "context", best, best?.confidence);
     if (options.alternatives) {
       const alternatives = [...others, ...rankedCandidates(mention).map((n) => readingOf(mention, n))];
       if (best || alternatives.length > 0) abbreviation.alternatives = alternatives;
@@ -170,15 +185,28 @@ class ModelAnnotator implements Annotator {
     return abbreviation;
   }
 
-  #present({ first, last, written }: Mention, status: Status, basis: Basis, best: Reading | undefined): Abbreviation {
+  #present(
+    { first, last, written }: Mention,
+    status: Status,
+    basis: Basis,
+    best: Answer | undefined,
+    confidence = 0,
+  ): Abbreviation {
     const { tokens } = this.#reader.note;
     // The last dot of "b.i.d." is its own; the dot after "mg." or "C. diff." ends a sentence.
     const ownsDot = tokens.id[last + 1] === FULL_STOP && tokens.isGlued(last + 1) && /\.\w{1,2}$/.test(written);
     const start = tokens.start[first];
     const end = tokens.end[ownsDot ? last + 1 : last];
-    const text = tokens.text.slice(start, end);
-    if (!best) return { start, end, text, status, confidence: 0, basis };
-    const { expansion, cui, confidence } = best;
+    const isWhole = end - start === written.length && tokens.text.startsWith(written, start);
+    const text = isWhole ? written : tokens.text.slice(start, end);
+    if (!best) return { start, end, text, status, confidence, basis };
+    const { expansion, cui } = best;
+    if (status === "resolved" && best.codes === undefined)
+      best.codes = this.#terminology.codesOf(expansion, cui) ?? null;
+    const codes = status === "resolved" && best.codes;
+    // Whole literals, since a member that is added later costs an allocation.
+    if (cui && codes) return { start, end, text, status, expansion, cui, confidence, basis, codes };
+    if (codes) return { start, end, text, status, expansion, confidence, basis, codes };
     return cui
       ? { start, end, text, status, expansion, cui, confidence, basis }
       : { start, end, text, status, expansion, confidence, basis };
@@ -189,16 +217,15 @@ const wantsAlternatives = ({ alternatives }: AnnotateOptions, isResolved: boolea
   alternatives === "all" || (alternatives === "uncertain" && !isResolved);
 
 export function createAnnotator(model: Model, settings: AnnotatorSettings = {}): Annotator {
-  const annotator = new ModelAnnotator(model, settings);
-  const known = knownTo(model);
   const terminology = new Terminology(model);
+  const annotator = new ModelAnnotator(model, terminology, settings);
+  const known = knownTo(model);
   let finder: ConceptFinder | undefined;
   return {
     modelVersion: annotator.modelVersion,
     annotate(text: string, options?: AnnotateOptions): Abbreviation[] {
       const view = CleanView.of(text, known);
-      const mentions = view ? view.restore(annotator.annotate(view.text, options)) : annotator.annotate(text, options);
-      return terminology.addCodes(mentions);
+      return view ? view.restore(annotator.annotate(view.text, options)) : annotator.annotate(text, options);
     },
     codesOf: (expansion, cui) => terminology.codesOf(expansion, cui),
     conceptsIn(text: string, mentions: readonly Abbreviation[]): Concept[] {

@@ -30,11 +30,11 @@ export function decidingWords(
   ) {
     const id = tokens.id[token];
     if (id < FIRST_WORD || (token >= mention.first && token <= mention.last)) continue;
-    const meaning = meanings[token];
-    [tokens.id[token], meanings[token]] = [UNSEEN_WORD, undefined];
+    const meaning = meanings.head[token];
+    [tokens.id[token], meanings.head[token]] = [UNSEEN_WORD, 0];
     const word = tokens.slice(token);
     effects.set(word, (effects.get(word) ?? 0) + whole - lead());
-    [tokens.id[token], meanings[token]] = [id, meaning];
+    [tokens.id[token], meanings.head[token]] = [id, meaning];
   }
   const strong = [...effects].filter(([, effect]) => effect >= LEAST_EFFECT).sort((a, b) => b[1] - a[1]);
   return strong.slice(0, MOST_WORDS).map(([word]) => word);

@@ -1,14 +1,14 @@
 import { LIMITS, MentionLimitError } from "../../io/limits.ts";
 import { shortFormKey } from "../lexicon/short-form.ts";
-import { meaningOf, NO_MEANING } from "../model/meanings.ts";
 import { type Model, ORDINARY, PROPER_NAME } from "../model/model.ts";
 import { ABSENT } from "../text/int-table.ts";
+import { remembering } from "../text/remembering.ts";
 import type { Span } from "../text/span.ts";
 import { NUMBER, TITLE, UPPER } from "../text/token-ids.ts";
 import { MARGIN, Tokens } from "../text/tokens.ts";
 import { DefinedForms } from "./definitions/defined-forms.ts";
 import { type Definition, findDefinitions } from "./definitions/find.ts";
-import { type DefinedMeaning, wordingOf } from "./definitions/meaning.ts";
+import { type DefinedMeaning, type Wording, wordingOf } from "./definitions/meaning.ts";
 import { Detector } from "./detect/detector.ts";
 import type { Form } from "./detect/forms.ts";
 import type { Mention } from "./detect/mention.ts";
@@ -19,6 +19,8 @@ import type { AnnotatorSettings } from "./settings.ts";
 
 /** After a glance, a sense this likely stands for its mention in the context of the others. */
 const CLEAR = 0.6;
+/** A word in fewer than one of 10,000 documents is mostly a name. */
+const RARE_IDF = 9.2;
 
 /** Proposes a note's spans and weighs their candidates. Annotation and training both read this way. */
 export class Reader {
@@ -29,6 +31,8 @@ export class Reader {
   readonly #scratch: Tokens;
   readonly #definedForms: DefinedForms;
   readonly #definitions = new Map<Definition, Map<Form, DefinedMeaning>>();
+  /** By long form, and then by form and short form: many notes define the same. */
+  readonly #wordings = remembering(() => new Map<string, Wording>());
   readonly #pins: Pins;
 
   constructor(model: Model, settings: AnnotatorSettings = {}) {
@@ -54,7 +58,7 @@ export class Reader {
     const first = this.note.tokens.tokenAt(start);
     const marked = this.detector.markedMention(first, shortFormKey(text.slice(start, end)));
     if (!marked) return undefined;
-    this.#learnMeanings(marked.form);
+    this.note.senses.learn(marked.form);
     marked.scores = this.decider.scorer.scoreNeighbours(this.note, marked);
     const rest = others.filter((other) => other.last < first || other.first > marked.last);
     for (const other of rest) other.isSettled = true;
@@ -64,33 +68,27 @@ export class Reader {
 
   /** The first pass, which leaves the note with the meanings of its clear mentions. */
   glance(text: string, setting?: Placing, definitions: readonly Definition[] = []): Mention[] {
-    const { tokens, meanings } = this.note.read(text, setting);
+    const { tokens, meanings, senses } = this.note.read(text, setting);
     const { detector, decider } = this;
+    this.note.definitions = definitions.length;
     if (this.#definitions.size > 0) this.#definitions.clear();
     const hasOwnForms = !this.#definedForms.replace(definitions).isEmpty || !this.#pins.isEmpty;
     const mentions: Mention[] = [];
-    for (let token = MARGIN; token < tokens.limit; token++) {
-      let mention = detector.mayOpenSpan(token) ? detector.mentionAt(token) : undefined;
+    for (let token = MARGIN, opening = 0; token < tokens.limit; token++) {
+      if (opening < token) opening = detector.nextOpening(token);
+      if (!hasOwnForms) token = opening;
+      let mention = token === opening && token < tokens.limit ? detector.mentionAt(token) : undefined;
       if (hasOwnForms) mention = this.#withPin(token, this.#withDefinition(token, mention));
       if (!mention) continue;
       const { form, priors, first, last } = mention;
       token = last;
-      const senses = form.meanings ?? this.#learnMeanings(form);
       const best = decider.glance(mention);
       if (best === priors.word && mention.isSettled && !mention.pin?.isBinding) continue;
       if (mentions.push(mention) > LIMITS.mentions) throw new MentionLimitError();
-      if (best === priors.word || best >= senses.length || mention.chances[best] < CLEAR) continue;
-      meanings[first] = senses[best];
-      for (let inner = first + 1; inner <= last; inner++) meanings[inner] = NO_MEANING;
+      if (best === priors.word || best >= form.count || mention.chances[best] < CLEAR) continue;
+      meanings.set(first, last, senses.head[form.firstSense + best], senses.second[form.firstSense + best]);
     }
     return mentions;
-  }
-
-  #learnMeanings(form: Form): NonNullable<Form["meanings"]> {
-    form.meanings ??= form.senses.map(({ expansion }, n) =>
-      n === form.plain ? NO_MEANING : meaningOf(expansion, this.#scratch, this.#model.idf),
-    );
-    return form.meanings;
   }
 
   /** A form that the note defines need not be in the lexicon. Of two spans, the longer is read. */
@@ -104,9 +102,13 @@ export class Reader {
     const { form, priors } = mention;
     const byForm = this.#definitions.getOrInsertComputed(defined, () => new Map());
     mention.definition = byForm.getOrInsertComputed(form, () => {
-      const wording = wordingOf(this.#model, form.senses, defined, this.#scratch);
-      const isListed = wording.sense !== ABSENT && priors.chances[wording.sense] > 0;
-      return { ...defined, ...wording, candidate: isListed ? wording.sense : priors.chances.length, rivalFit: 0 };
+      const { longForm, start, cost, guess } = defined;
+      const { sense, cui, isUsual, capitalised, names } = this.#wordings(longForm).getOrInsertComputed(
+        `${form.index} ${defined.shortForm}`,
+        () => wordingOf(this.#model, form.senses, defined, this.#scratch),
+      );
+      const candidate = sense !== ABSENT && priors.chances[sense] > 0 ? sense : priors.chances.length;
+      return { longForm, start, cost, guess, sense, cui, isUsual, capitalised, names, candidate, rivalFit: 0 };
     });
     return mention;
   }
@@ -120,7 +122,8 @@ export class Reader {
     if (proposed && proposed.last > pin.last) return proposed;
     const mention = proposed?.last === pin.last ? proposed : this.detector.unlistedMention(first, pin.last);
     const flags = first === pin.last ? this.#model.wordFlags[tokens.id[first]] : 0;
-    pin.isBinding ||= !(flags & ORDINARY) || ((flags & PROPER_NAME) !== 0 && tokens.kind[first] !== TITLE);
+    const mayBeName = (flags & PROPER_NAME) !== 0 || this.#model.idf[tokens.id[first]] >= RARE_IDF;
+    pin.isBinding ||= !(flags & ORDINARY) || (mayBeName && tokens.kind[first] !== TITLE);
     if (mention.form === this.detector.forms.anyForm.form) {
       const runsOn = tokens.kind[pin.last + 1] <= NUMBER && tokens.isGlued(pin.last + 1);
       if (runsOn || !(pin.isBinding || tokens.kind[first] === UPPER)) return proposed;

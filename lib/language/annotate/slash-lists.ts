@@ -1,8 +1,9 @@
+import type { Terminology } from "../concepts/terminology.ts";
 import { conceptOf } from "../lexicon/concepts.ts";
 import { wordingKey } from "../lexicon/wording.ts";
 import type { Abbreviation } from "./abbreviation.ts";
 
-type Item = Pick<Abbreviation, "expansion" | "cui">;
+type Item = Pick<Abbreviation, "expansion" | "cui" | "codes">;
 
 const LIST_SEPARATOR = /,? (?:and|or) |, /;
 
@@ -10,21 +11,26 @@ const LIST_SEPARATOR = /,? (?:and|or) |, /;
 export class SlashLists {
   readonly #concepts: Int32Array;
   readonly #items = new Map<string, Item[]>();
+  readonly #terminology: Terminology;
 
-  constructor(concepts: Int32Array) {
+  constructor(concepts: Int32Array, terminology: Terminology) {
+    this.#terminology = terminology;
     this.#concepts = concepts;
   }
 
   /** The items of a resolved list, or else the abbreviation itself. */
   split(abbreviation: Abbreviation): Abbreviation[] {
-    const { text, expansion = "" } = abbreviation;
-    const parts = text.split("/");
-    const items = this.#itemsOf(expansion);
+    if (abbreviation.cui || abbreviation.status !== "resolved" || abbreviation.basis !== "context")
+      return [abbreviation];
+    const items = this.#itemsOf(abbreviation.expansion ?? "");
+    if (items.length === 0) return [abbreviation];
+    const { codes: _, ...whole } = abbreviation;
+    const parts = whole.text.split("/");
     const agree = (item: Item, n: number): boolean => item.expansion?.[0].toLowerCase() === parts[n][0]?.toLowerCase();
     if (items.length !== parts.length || !items.every(agree)) return [abbreviation];
     let start = abbreviation.start;
     return parts.map((part, n) => {
-      const item = { ...abbreviation, start, end: start + part.length, text: part, ...items[n] };
+      const item = { ...whole, start, end: start + part.length, text: part, ...items[n] };
       if (item.alternatives) item.alternatives = [];
       start = item.end + 1;
       return item;
@@ -36,7 +42,8 @@ export class SlashLists {
     if (!items) {
       items = list.split(LIST_SEPARATOR).map((expansion) => {
         const cui = conceptOf(this.#concepts, wordingKey(expansion));
-        return cui ? { expansion, cui } : { expansion };
+        const codes = this.#terminology.codesOf(expansion, cui);
+        return { expansion, ...(cui && { cui }), ...(codes && { codes }) };
       });
       if (!items.some(({ cui }) => cui)) items = [];
       this.#items.set(list, items);

@@ -1,16 +1,14 @@
 // The kinds and standard codes of a model's senses, and the names by which a text is tagged.
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
-import type { Abbreviation } from "../annotate/abbreviation.ts";
+import { keysOf } from "../lexicon/same-sense.ts";
 import { wordingKey } from "../lexicon/wording.ts";
 import { loadStarterModel } from "../model/load.ts";
 import type { PackedTerminology } from "../model/model.ts";
 import { packStrings, stringAt, unpackStrings } from "../model/string-table.ts";
 import { ABSENT, hashText, lookUp, packTable } from "../text/int-table.ts";
+import { remembering } from "../text/remembering.ts";
 import type { Name } from "./names.ts";
 import { type Code, codeCells, isTagged, type Kind, parseCodes, type Term } from "./term.ts";
-
-/** Notes define wordings of their own without end. The bound keeps memory flat. */
-const MOST_REMEMBERED = 20_000;
 
 function parseTerm(record: string): Term {
   const [wording, kind, cui, ...cells] = record.split("\t");
@@ -42,7 +40,8 @@ function startersTerminology(): PackedTerminology {
 
 export class Terminology {
   readonly #packed: PackedTerminology;
-  readonly #codes = new Map<string, { cui: string | undefined; codes: readonly Code[] | undefined }>();
+  /** By wording, and then by CUI. */
+  readonly #codes = remembering(() => new Map<string | undefined, readonly Code[] | undefined>());
 
   /** A model of format 1 has none of its own, and borrows the starter's, which goes by wording and CUI alone. */
   constructor({ terminology }: { terminology?: PackedTerminology }) {
@@ -57,30 +56,18 @@ export class Terminology {
 
   /** Goes by the wording, unless that is unknown or the CUI says that something else is meant. */
   termOf(expansion: string, cui: string | undefined): Term | undefined {
-    const key = wordingKey(expansion);
+    const key = keysOf(expansion).exact;
     const term = this.#at(key);
-    if (term && (!cui || !term.cui || term.cui === cui) && wordingKey(term.wording) === key) return term;
+    if (term && (!cui || !term.cui || term.cui === cui) && keysOf(term.wording).exact === key) return term;
     return cui ? this.concept(cui) : undefined;
   }
 
   /** Undefined for a sense that has none. Each sense is looked up once. */
   codesOf(expansion: string, cui: string | undefined): readonly Code[] | undefined {
-    const known = this.#codes.get(expansion);
-    if (known && known.cui === cui) return known.codes;
-    const found = this.termOf(expansion, cui)?.codes;
-    const codes = found?.length ? found : undefined;
-    if (this.#codes.size === MOST_REMEMBERED) this.#codes.clear();
-    this.#codes.set(expansion, { cui, codes });
-    return codes;
-  }
-
-  /** Gives the resolved ones their codes, in place. */
-  addCodes(mentions: Abbreviation[]): Abbreviation[] {
-    for (const mention of mentions) {
-      const codes = mention.status === "resolved" && this.codesOf(mention.expansion ?? "", mention.cui);
-      if (codes) mention.codes = codes;
-    }
-    return mentions;
+    return this.#codes(expansion).getOrInsertComputed(cui, () => {
+      const codes = this.termOf(expansion, cui)?.codes;
+      return codes?.length ? codes : undefined;
+    });
   }
 
   terms(): Term[] {

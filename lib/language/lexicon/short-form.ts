@@ -1,4 +1,5 @@
 import { foldText } from "../text/characters.ts";
+import { remembering } from "../text/remembering.ts";
 
 /** Stands for any whole number in a generative form such as `q#h`, and in its expansion. */
 export const ANY_NUMBER = "#";
@@ -11,9 +12,14 @@ export const shortFormKey = (written: string): string => foldText(withoutDots(wr
 /** `PVCs` and `EKG's` without their ending. Only a capital or a digit shows that an s is no part of the form. */
 export const singularOf = (written: string): string => written.replace(/(?<=.[\p{Lu}\d])['’]?s$/u, "");
 
+const numbersIn = remembering((text) => [...(foldText(text).match(/#|\d+/g) ?? [])]);
+const piecesOf = remembering((expansion) => expansion.split(ANY_NUMBER));
+
 /** Puts the numbers of a mention into a generative form's expansion. */
 export function fillNumbers(expansion: string, key: string, written: string): string {
-  const slots = key.match(/#|\d+/g) ?? [];
-  const numbers = (foldText(written).match(/\d+/g) ?? []).filter((_, n) => slots[n] === ANY_NUMBER);
-  return expansion.replaceAll(ANY_NUMBER, () => numbers.shift() ?? "");
+  const slots = numbersIn(key);
+  const numbers = numbersIn(written)
+    .filter((number) => number !== ANY_NUMBER)
+    .filter((_, n) => slots[n] === ANY_NUMBER);
+  return piecesOf(expansion).reduce((filled, piece, n) => filled + (numbers[n - 1] ?? "") + piece);
 }

@@ -110,6 +110,8 @@ export interface Blend {
   topic: number;
   /** Training's weight for each measure of a profile, by name. */
   profile: Record<string, number>;
+  /** The direction of topic in which edited prose, which keeps to its definitions, differs from notes. */
+  literature?: number[];
   /** A model of format 1 has none, and is read with the starter model's. */
   decision?: DecisionWeights;
 }

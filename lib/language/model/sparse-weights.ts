@@ -1,10 +1,10 @@
 // A form's weights are sorted by key: the feature, scrambled so that the keys spread evenly, and then the sense.
-// An even spread lets a look-up work out where a key stands, with no index.
+// An even spread lets a small index say where a key stands.
 
 const SENSE_BITS = 7;
 export const MOST_SENSES: number = 2 ** SENSE_BITS - 1;
-const FEATURE_MASK = 2 ** 24 - 1;
-const KEY_RANGE = 2 ** 31;
+const FEATURE_BITS = 24;
+const FEATURE_MASK = 2 ** FEATURE_BITS - 1;
 /** Each other's inverse, modulo 2^24. */
 const SCRAMBLE = 0x9e3779;
 const UNSCRAMBLE = 0xb382c9;
@@ -26,9 +26,6 @@ interface Features {
   features: Int32Array;
   values: Float32Array;
 }
-
-/** More than a context has features. */
-const guesses = new Int32Array(256);
 
 const keyOf = (feature: number): number => (Math.imul(feature, SCRAMBLE) & FEATURE_MASK) << SENSE_BITS;
 
@@ -67,32 +64,77 @@ export function unpackWeights(packed: SparseWeights, form: number, senseCount: n
   return senses;
 }
 
-/** Adds to each sense's score what the features from the index `from` on are worth to it. */
-export function addSparseWeights(
-  { firstWeight, weightKeys, weights }: SparseWeights,
-  form: number,
-  { features, values, count }: Features,
-  from: number,
-  scores: number[],
-): void {
-  const start = firstWeight[form] | 0;
-  const limit = firstWeight[form + 1] | 0;
-  if (start === limit) return;
-  const isEven = weights.byteLength !== weights.length;
-  const density = (limit - start) / KEY_RANGE;
-  // The guesses come first, in a loop with no branches, so that their reads from memory overlap.
-  for (let n = from; n < count; n++) {
-    const key = keyOf(features[n]);
-    const at = start + ((key * density) | 0);
-    guesses[n] = at + (((key - weightKeys[at]) * density) | 0);
+/** The index has between 8 and 16 bits for each entry of a form, which leaves few false alarms. */
+const SPARE_BITS = 3;
+const BITS_PER_CELL = 5;
+
+/** Looks up weights. Most features have none, so each form that is used gets a bitmap of those that may. */
+export class WeightFinder {
+  readonly #packed: SparseWeights;
+  /** For each form: where its cells start, and the shift that turns a key into the number of its bit. */
+  readonly #places: Int32Array;
+  /** Pairs of 32 bits and the first entry that has one of them. */
+  #cells = new Int32Array(2 ** 14);
+  #used = 0;
+  /** More than a context has features. */
+  readonly #found = new Int32Array(2 * 256);
+
+  constructor(packed: SparseWeights) {
+    this.#packed = packed;
+    this.#places = new Int32Array(2 * packed.firstWeight.length);
   }
-  for (let n = from; n < count; n++) {
-    const key = keyOf(features[n]);
-    let at = Math.max(start, Math.min(limit, guesses[n]));
-    while (at > start && weightKeys[at - 1] >= key) at--;
-    while (at < limit && weightKeys[at] < key) at++;
-    for (; at < limit && weightKeys[at] - key <= MOST_SENSES; at++) {
-      scores[weightKeys[at] - key] += values[n] * weightOf(weights[at], isEven);
+
+  /** Adds to each sense's score what the features from the index `from` on are worth to it. */
+  addTo(scores: number[], form: number, { features, values, count }: Features, from: number): void {
+    if (form < 0) return;
+    if (this.#places[2 * form + 1] === 0) this.#index(form);
+    const first = this.#places[2 * form];
+    const shift = this.#places[2 * form + 1];
+    const cells = this.#cells;
+    const found = this.#found;
+    let size = 0;
+    // With no branch in this loop, its reads from memory overlap.
+    for (let n = from; n < count; n++) {
+      const bit = keyOf(features[n]) >> shift;
+      const cell = (first + 2 * (bit >> BITS_PER_CELL)) | 0;
+      found[size] = n;
+      found[size + 1] = cells[cell + 1];
+      size = (size + 2 * ((cells[cell] >> bit) & 1)) | 0;
     }
+    const { firstWeight, weightKeys, weights } = this.#packed;
+    const limit = firstWeight[form + 1] | 0;
+    const isEven = weights.byteLength !== weights.length;
+    // So do those of this one, which takes the first step of each search and has the memory at hand for the rest.
+    for (let hit = 0; hit < size; hit += 2) {
+      const at = found[hit + 1];
+      found[hit + 1] = at + (Number(weightKeys[at] < keyOf(features[found[hit]])) | Number(weights[at] === 0));
+    }
+    for (let hit = 0; hit < size; hit += 2) {
+      const key = keyOf(features[found[hit]]);
+      const value = values[found[hit]];
+      for (let at = found[hit + 1]; at < limit; at = (at + 1) | 0) {
+        const sense = (weightKeys[at] - key) | 0;
+        if (sense > MOST_SENSES) break;
+        if (sense >= 0) scores[sense] += value * weightOf(weights[at], isEven);
+      }
+    }
+  }
+
+  #index(form: number): void {
+    const { firstWeight, weightKeys } = this.#packed;
+    const [start, limit] = [firstWeight[form] | 0, firstWeight[form + 1] | 0];
+    const bits = Math.min(FEATURE_BITS, Math.max(BITS_PER_CELL, 32 - Math.clz32(limit - start) + SPARE_BITS));
+    const [first, shift] = [this.#used, FEATURE_BITS + SENSE_BITS - bits];
+    this.#used += 2 << (bits - BITS_PER_CELL);
+    if (this.#used > this.#cells.length) this.#cells = new Int32Array(this.#cells.buffer.transfer(8 * this.#used));
+    const cells = this.#cells;
+    for (let at = limit - 1; at >= start; at--) {
+      const bit = weightKeys[at] >> shift;
+      const cell = first + 2 * (bit >> BITS_PER_CELL);
+      cells[cell] |= 1 << bit;
+      cells[cell + 1] = at;
+    }
+    this.#places[2 * form] = first;
+    this.#places[2 * form + 1] = shift;
   }
 }

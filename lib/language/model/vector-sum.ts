@@ -10,6 +10,13 @@ const BATCH_WEIGHT = 240;
 const SIGN_BITS = 0x80808080 | 0;
 const EVEN_BYTES = 0x00ff00ff;
 
+function addLanes(sum: Float32Array, at: number, even: number, odd: number, step: number, zero: number): void {
+  sum[at] += step * ((even & 0xffff) - zero);
+  sum[at + 1] += step * ((odd & 0xffff) - zero);
+  sum[at + 2] += step * ((even >>> 16) - zero);
+  sum[at + 3] += step * ((odd >>> 16) - zero);
+}
+
 /**
  * A weighted sum of word vectors. This is the scorer's hottest loop, so it reads four bytes at once and adds
  * them in 16-bit lanes, with the weights rounded to small whole numbers.
@@ -53,18 +60,23 @@ export class VectorSum {
       steps[n] = this.#weights[n] / step + 0.5;
       zero += 128 * steps[n];
     }
-    for (let cell = 0; cell < CELLS; cell++) {
+    for (let cell = 0; cell < CELLS; cell += 2) {
       let even = 0;
       let odd = 0;
+      let nextEven = 0;
+      let nextOdd = 0;
       for (let n = 0; n < count; n++) {
-        const bytes = cells[offsets[n] + cell] ^ SIGN_BITS;
-        even = (even + Math.imul(bytes & EVEN_BYTES, steps[n])) | 0;
-        odd = (odd + Math.imul((bytes >>> 8) & EVEN_BYTES, steps[n])) | 0;
+        const at = (offsets[n] + cell) | 0;
+        const weight = steps[n];
+        const bytes = cells[at] ^ SIGN_BITS;
+        const nextBytes = cells[(at + 1) | 0] ^ SIGN_BITS;
+        even = (even + Math.imul(bytes & EVEN_BYTES, weight)) | 0;
+        odd = (odd + Math.imul((bytes >>> 8) & EVEN_BYTES, weight)) | 0;
+        nextEven = (nextEven + Math.imul(nextBytes & EVEN_BYTES, weight)) | 0;
+        nextOdd = (nextOdd + Math.imul((nextBytes >>> 8) & EVEN_BYTES, weight)) | 0;
       }
-      sum[4 * cell] += step * ((even & 0xffff) - zero);
-      sum[4 * cell + 1] += step * ((odd & 0xffff) - zero);
-      sum[4 * cell + 2] += step * ((even >>> 16) - zero);
-      sum[4 * cell + 3] += step * ((odd >>> 16) - zero);
+      addLanes(sum, 4 * cell, even, odd, step, zero);
+      addLanes(sum, 4 * cell + 4, nextEven, nextOdd, step, zero);
     }
     this.#count = 0;
     this.#total = 0;
@@ -73,7 +85,11 @@ export class VectorSum {
 
 export function lengthOf(vector: Float32Array): number {
   let squares = 0;
-  for (let d = 0; d < vector.length; d++) squares += vector[d] * vector[d];
+  for (let d = 0; d < DIMENSIONS; d += 4)
+    squares +=
+      vector[d] * vector[d] +
+      vector[d + 1] * vector[d + 1] +
+      (vector[d + 2] * vector[d + 2] + vector[d + 3] * vector[d + 3]);
   return Math.sqrt(squares);
 }
 

@@ -38,6 +38,8 @@ export class Tokens {
   end: Int32Array = new Int32Array(1024);
   id: Int32Array = new Int32Array(1024);
   kind: Uint8Array = new Uint8Array(1024);
+  /** Of a word's letters. It tells a plural from its singular, which has the same id. */
+  hash: Int32Array = new Int32Array(1024);
   readonly #vocabulary: Int32Array;
 
   /** The vocabulary maps the hash of a folded word to its id. */
@@ -97,17 +99,14 @@ export class Tokens {
     }
   }
 
-  /**
-   * Reads words and spaces for as long as no call is needed, which lets the compiler keep all in registers.
-   * Each word has its hash in place of its id.
-   */
+  /** Reads words and spaces for as long as no call is needed, which lets the compiler keep all in registers. */
   #readWords(codes: Uint16Array, from: number): number {
-    const { start, end, id, kind } = this;
+    const { start, end, hash: hashes, kind } = this;
     const classes = characterClass;
     const folded = foldedCode;
     let token = this.limit | 0;
     let at = from | 0;
-    while (token < id.length) {
+    while (token < kind.length) {
       let type = classes[codes[at]];
       if (type === SPACE) {
         at = (at + 1) | 0;
@@ -129,7 +128,7 @@ export class Tokens {
       if (type === UNMET) break;
       start[token] = at;
       end[token] = after;
-      id[token] = hash;
+      hashes[token] = hash;
       if (capitals === 0) kind[token] = Id.LOWER;
       else if (capitals === after - at) kind[token] = Id.UPPER;
       else kind[token] = capitals === opensWithCapital ? Id.TITLE : Id.MIXED;
@@ -142,10 +141,10 @@ export class Tokens {
 
   /** In a loop of their own, the reads from the large table overlap. */
   #lookUpWords(): void {
-    const { id, kind, limit } = this;
+    const { id, kind, hash, limit } = this;
     const vocabulary = this.#vocabulary;
     for (let token = MARGIN; token < limit; token++)
-      if (kind[token] <= Id.MIXED) id[token] = Math.max(Id.UNSEEN_WORD, lookUp(vocabulary, id[token]));
+      if (kind[token] <= Id.MIXED) id[token] = Math.max(Id.UNSEEN_WORD, lookUp(vocabulary, hash[token]));
   }
 
   #readNumber(codes: Uint16Array, start: number): number {
@@ -211,6 +210,7 @@ export class Tokens {
     this.start = doubled<Int32Array>(this.start, Int32Array);
     this.end = doubled<Int32Array>(this.end, Int32Array);
     this.id = doubled<Int32Array>(this.id, Int32Array);
+    this.hash = doubled<Int32Array>(this.hash, Int32Array);
     this.kind = doubled<Uint8Array>(this.kind, Uint8Array);
   }
 }

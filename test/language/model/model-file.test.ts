@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { InputError } from "../../../lib/io/input-error.ts";
 import { loadModel, STARTER_MODEL_PATH } from "../../../lib/language/model/load.ts";
 import { parseModel, writeModelFile } from "../../../lib/language/model/model-file.ts";
-import { addSparseWeights, packWeights, unpackWeights } from "../../../lib/language/model/sparse-weights.ts";
+import { packWeights, unpackWeights, WeightFinder } from "../../../lib/language/model/sparse-weights.ts";
 import { forAll } from "../../support/seeded.ts";
 
 describe("a model file", () => {
@@ -46,17 +46,12 @@ it("finds every sparse weight that was packed, and no other", () => {
   const forms = fc.array(fc.array(sense, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 3 });
   return forAll(forms, feature, (weights, stranger) => {
     const packed = packWeights(weights);
+    const finder = new WeightFinder(packed);
     for (const [form, senses] of weights.entries()) {
       expect(unpackWeights(packed, form, senses.length)).toEqual(senses);
       for (const one of [stranger, ...senses[0].keys()]) {
         const scores = senses.map(() => 0);
-        addSparseWeights(
-          packed,
-          form,
-          { count: 1, features: Int32Array.of(one), values: Float32Array.of(1) },
-          0,
-          scores,
-        );
+        finder.addTo(scores, form, { count: 1, features: Int32Array.of(one), values: Float32Array.of(1) }, 0);
         expect(scores).toEqual(senses.map((each) => each.get(one) ?? 0));
       }
     }

@@ -15,6 +15,8 @@ export class DefinedForms {
   /** By the text of a first token, the lengths of the forms that it opens. Those are few, however many the forms. */
   readonly #lengths = new Map<string, Set<number>>();
   readonly #openingIds = new Set<number>();
+  /** A bit for the low five bits of each of those ids, which turns most tokens away at once. */
+  #sieve = 0;
   readonly #scratch: Tokens;
 
   constructor(vocabulary: Int32Array) {
@@ -30,6 +32,7 @@ export class DefinedForms {
       this.#meanings.clear();
       this.#lengths.clear();
       this.#openingIds.clear();
+      this.#sieve = 0;
     }
     for (const defined of definitions) {
       const singular = singularOf(defined.shortForm);
@@ -40,7 +43,11 @@ export class DefinedForms {
 
   /** The longest defined form at the token, in the last meaning given before it, or else the first. */
   mentionAt(tokens: Tokens, first: number): DefinedMention | undefined {
-    if (!this.#openingIds.has(tokens.id[first])) return undefined;
+    const id = tokens.id[first];
+    return this.#sieve & (1 << id) && this.#openingIds.has(id) ? this.#longestAt(tokens, first) : undefined;
+  }
+
+  #longestAt(tokens: Tokens, first: number): DefinedMention | undefined {
     const start = tokens.start[first];
     let found: DefinedMention | undefined;
     for (const length of this.#lengths.get(tokens.slice(first)) ?? []) {
@@ -61,6 +68,7 @@ export class DefinedForms {
   #add(written: string, defined: Definition): void {
     const tokens = this.#scratch.read(written);
     this.#openingIds.add(tokens.id[MARGIN]);
+    this.#sieve |= 1 << tokens.id[MARGIN];
     this.#lengths.getOrInsert(tokens.slice(MARGIN), new Set()).add(written.length);
     this.#meanings.getOrInsert(written, []).push(defined);
   }

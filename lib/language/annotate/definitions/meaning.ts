@@ -1,7 +1,6 @@
 import { conceptOf } from "../../lexicon/concepts.ts";
-import { findSense, type KnownSense } from "../../lexicon/same-sense.ts";
+import { findSense, type KnownSense, keysOf } from "../../lexicon/same-sense.ts";
 import { shortFormKey, singularOf } from "../../lexicon/short-form.ts";
-import { wordingKey, wordingStems } from "../../lexicon/wording.ts";
 import { type Model, ORDINARY, PROPER_NAME } from "../../model/model.ts";
 import { ABSENT, hashText, lookUp } from "../../text/int-table.ts";
 import { LOWER, MIXED } from "../../text/token-ids.ts";
@@ -21,7 +20,7 @@ export interface Wording {
 }
 
 /** A definition in one note. */
-export interface DefinedMeaning extends Definition, Wording {
+export interface DefinedMeaning extends Omit<Definition, "shortForm" | "end">, Wording {
   /** The candidate that stands for it. */
   candidate: number;
   /** How well the best other sense fits the place of the definition. */
@@ -33,9 +32,9 @@ export const definitionHash = (shortForm: string, wording: string): number =>
 
 /** "left anterior descending" for "left anterior descending artery": one wording has all the words of the other. */
 function findWider(senses: readonly KnownSense[], longForm: string): number {
-  const stems = wordingStems(longForm);
+  const stems = keysOf(longForm).stems;
   return senses.findIndex(({ expansion }) => {
-    const [fewer, more] = [stems, wordingStems(expansion)].sort((a, b) => a.length - b.length);
+    const [fewer, more] = [stems, keysOf(expansion).stems].sort((a, b) => a.length - b.length);
     return fewer.length > 1 && fewer.every((stem) => more.includes(stem));
   });
 }
@@ -46,7 +45,7 @@ export function wordingOf(
   { shortForm, longForm }: Definition,
   scratch: Tokens,
 ): Wording {
-  const key = wordingKey(longForm);
+  const key = keysOf(longForm).exact;
   const same = findSense(senses, [longForm], undefined, scratch);
   const { id, kind, limit } = scratch.read(longForm);
   let [words, capitalised, names] = [0, 0, 0];
@@ -56,7 +55,7 @@ export function wordingOf(
     capitalised += Number(kind[token] !== LOWER);
     names += Number(kind[token] !== LOWER && (wordFlags[id[token]] & (ORDINARY | PROPER_NAME)) !== ORDINARY);
   }
-  const isExact = same !== ABSENT && wordingKey(senses[same].expansion) === key;
+  const isExact = same !== ABSENT && keysOf(senses[same].expansion).exact === key;
   return {
     sense: same === ABSENT ? findWider(senses, longForm) : same,
     cui: isExact ? senses[same].cui : (conceptOf(concepts, key) ?? senses[same]?.cui),

@@ -1,14 +1,13 @@
-import { FormMatcher, findKey, findNode } from "../../lexicon/form-trie.ts";
+import { FormMatcher, findKey } from "../../lexicon/form-trie.ts";
 import { shortFormKey, singularOf } from "../../lexicon/short-form.ts";
 import { CLIPPED, LABEL, type Model, ORDINARY, STARTS_FORM } from "../../model/model.ts";
-import { foldText } from "../../text/characters.ts";
 import { ABSENT } from "../../text/int-table.ts";
 import * as Id from "../../text/token-ids.ts";
 import type { Tokens } from "../../text/tokens.ts";
 import type { AnnotatorSettings } from "../settings.ts";
 import { type Form, Forms, type Priors } from "./forms.ts";
-import { Mention, OFTEN_A_WORD } from "./mention.ts";
-import { EVERY_FRAME, PlainWords } from "./plain-words.ts";
+import { Mention } from "./mention.ts";
+import { Openings } from "./openings.ts";
 import { isAmongCapitals, isPartOfWord, opensDottedPair, RUNS_ON, signsOf } from "./spelling.ts";
 
 const LONGEST_ACRONYM = 7;
@@ -16,20 +15,32 @@ const LONGEST_SUFFIX = 3;
 /** Small letters that cannot be said: a word without its vowels, or an acronym. */
 const UNSPEAKABLE = /^\p{L}?[b-df-hj-np-tv-xz]{3,7}$/u;
 
+/** A bit for each kind of token and each state of STARTS_FORM and ORDINARY, which spares the scan its branches. */
+const INTERESTS = Array.from({ length: 32 }, (_, at) => {
+  const [kind, flags] = [at >> 2, at & 3];
+  return Number(kind <= Id.UPPER ? flags !== ORDINARY : kind <= Id.NUMBER || (flags & STARTS_FORM) !== 0) << at;
+}).reduce((bits, bit) => bits | bit);
+
+const isOfInterest = (kind: number, flags: number): number => (INTERESTS >> (4 * kind + (flags & 3))) & 1;
+
+/** No form that opens with a number goes on with one of these. */
+const closesNumber = (id: number): boolean =>
+  id === Id.COMMA || id === Id.FULL_STOP || id === Id.CLOSE_BRACKET || id === Id.SEMICOLON || id === Id.LINE_BREAK;
+
 /** Proposes the spans that may be abbreviations. Whether they are is for the decision. */
 export class Detector {
   readonly forms: Forms;
   readonly #model: Model;
   readonly #tokens: Tokens;
   readonly #matcher: FormMatcher;
-  readonly #plainWords: PlainWords;
+  readonly #openings: Openings;
 
   constructor(model: Model, tokens: Tokens, settings: AnnotatorSettings = {}) {
     this.#model = model;
     this.#tokens = tokens;
     this.#matcher = new FormMatcher(model, tokens);
     this.forms = new Forms(model, settings);
-    this.#plainWords = new PlainWords(model, tokens);
+    this.#openings = new Openings(model, tokens, this.forms);
   }
 
   /** A quick test that most tokens fail. */
@@ -37,17 +48,30 @@ export class Detector {
     const { id, kind, start, end } = this.#tokens;
     const flags = this.#model.wordFlags[id[token]];
     const type = kind[token];
-    if (type <= Id.TITLE) return flags & STARTS_FORM ? !this.#plainWords.has(token) : !(flags & ORDINARY);
-    if (type <= Id.MIXED) return type === Id.MIXED || (flags & (ORDINARY | STARTS_FORM)) !== ORDINARY;
-    if (id[token] === Id.SYMBOL) return true;
-    return start[token + 1] === end[token] && (type === Id.NUMBER || (flags & STARTS_FORM) !== 0);
+    if (!isOfInterest(type, flags)) return id[token] === Id.SYMBOL;
+    if (type <= Id.TITLE) return !(flags & STARTS_FORM && this.#openings.isPlain(token));
+    if (type <= Id.MIXED) return true;
+    return start[token + 1] === end[token] && !(type === Id.NUMBER && closesNumber(id[token + 1]));
+  }
+
+  /** The first token from `from` on that may open a span, or else the limit. */
+  nextOpening(from: number): number {
+    const { id, kind, limit } = this.#tokens;
+    const flags = this.#model.wordFlags;
+    for (let token = from; token < limit; token++) {
+      const word = id[token];
+      if (isOfInterest(kind[token], flags[word]) | Number(word === Id.SYMBOL) && this.mayOpenSpan(token)) return token;
+    }
+    return limit;
   }
 
   /** The longest span that starts at the token: a form of the lexicon, or else something that looks like one. */
   mentionAt(first: number): Mention | undefined {
     const tokens = this.#tokens;
     if (isPartOfWord(tokens, first) || opensDottedPair(tokens, first - 2)) return undefined;
-    if (tokens.kind[first] <= Id.TITLE && !this.#plainWords.knows(first)) this.#learnWord(first);
+    const word = this.#openings.aloneAt(first);
+    if (word)
+      return word.form ? this.#listed(word.form, first, first, word.written, word.priors) : this.#unlistedAt(first);
     const matcher = this.#matcher;
     matcher.matchAt(first);
     let isListed = false;
@@ -93,19 +117,6 @@ export class Detector {
     return matcher.count > 0 && matcher.lastTokens[matcher.count - 1] > last;
   }
 
-  /** Notes where an everyday word is no abbreviation, from nothing but its letters. */
-  #learnWord(token: number): void {
-    const tokens = this.#tokens;
-    if (!(this.#model.wordFlags[tokens.id[token]] & ORDINARY)) return;
-    const node = findNode(this.#model, foldText(tokens.slice(token)));
-    const index = this.#model.trieForms[node] ?? ABSENT;
-    const form = index === ABSENT ? undefined : this.forms.get(index);
-    const priors = form && this.forms.priorsByKind(form, tokens, token, true);
-    const shortcut = priors?.shortcuts.find(({ candidate }) => candidate === priors.word);
-    const isNever = !priors || priors.certain === priors.word;
-    this.#plainWords.add(token, node, isNever ? EVERY_FRAME : (shortcut?.frames ?? [0, 0]));
-  }
-
   #pluralAt(token: number): Mention | undefined {
     if (this.#tokens.kind[token] !== Id.MIXED) return undefined;
     const singular = singularOf(this.#tokens.slice(token));
@@ -114,19 +125,18 @@ export class Detector {
   }
 
   /** Nothing where the lexicon says that, written so, it is never an abbreviation. */
-  #listed(form: Form, first: number, last: number, singular?: string): Mention | undefined {
+  #listed(form: Form, first: number, last: number, given?: string, known?: Priors | null): Mention | undefined {
     const tokens = this.#tokens;
     const flags = this.#model.wordFlags;
-    const isOneWord = first === last && tokens.kind[first] <= Id.UPPER;
+    const written = given ?? tokens.slice(first, last);
     const isOrdinary = first === last && (flags[tokens.id[first]] & ORDINARY) !== 0;
-    const amongCapitals = isOneWord && tokens.kind[first] === Id.UPPER && isAmongCapitals(tokens, flags, first, last);
-    let priors: Priors | null;
-    if (amongCapitals) priors = this.forms.caselessPriorsOf(form, isOrdinary);
-    else if (isOneWord) priors = this.forms.priorsByKind(form, tokens, first, isOrdinary);
-    else priors = this.forms.priorsOf(form, singular ?? tokens.slice(first, last), isOrdinary);
+    const amongCapitals =
+      first === last && tokens.kind[first] === Id.UPPER && isAmongCapitals(tokens, flags, first, last);
+    let priors = amongCapitals ? this.forms.caselessPriorsOf(form, isOrdinary) : known;
+    if (priors === undefined) priors = this.forms.priorsOf(form, written, isOrdinary);
     if (!priors) return undefined;
-    const signs = signsOf(tokens, flags, first, last, form.valueDigits, priors.chances[priors.word] >= OFTEN_A_WORD);
-    return new Mention(first, last, singular ?? tokens.slice(first, last), form, priors, signs, amongCapitals);
+    const signs = signsOf(tokens, flags, first, last, form.valueDigits, priors.isOftenWord);
+    return new Mention(first, last, written, form, priors, signs, amongCapitals);
   }
 
   #unlistedAt(first: number): Mention | undefined {

@@ -2,39 +2,43 @@ import { findKey } from "../../lexicon/form-trie.ts";
 import { PLAIN_WORD } from "../../lexicon/lexicon.ts";
 import { findSense } from "../../lexicon/same-sense.ts";
 import { ANY_NUMBER, shortFormKey, withoutDots } from "../../lexicon/short-form.ts";
-import type { Meaning } from "../../model/meanings.ts";
 import {
   type FormRecord,
   type Model,
   readFormRecord,
   type SenseRecord,
   SHORTCUT_CHANCE,
-  type Shortcut,
   THE_WORD,
   type Variant,
 } from "../../model/model.ts";
 import { foldText } from "../../text/characters.ts";
 import { ABSENT } from "../../text/int-table.ts";
-import type { Tokens } from "../../text/tokens.ts";
+import { remembering } from "../../text/remembering.ts";
 import type { AnnotatorSettings, Locale } from "../settings.ts";
+import type { Frames } from "./frames.ts";
 import { priorScores } from "./prior-scores.ts";
 
-/** A shortcut, with the chances that it gives. */
-export interface Settling extends Shortcut {
+/** A model's shortcut, with the chances that it gives. */
+export interface Settling extends Frames {
+  candidate: number;
+  lead: number;
   chances: number[];
+  next: Settling | undefined;
 }
 
 /** The chances of a form's candidates before any context is read. */
 export interface Priors {
   chances: number[];
-  /** What the scorer starts from. */
+  /** What they count for, and the same with each sense's bias, which the scorer starts from. */
   scores: number[];
+  start: number[];
   favourite: number;
   /**
    * The candidate "not an abbreviation". It is the form's own plain word only where that is written so: the company
    * that `us` keeps says nothing of `US`. Otherwise it follows the unlisted sense.
    */
   word: number;
+  isOftenWord: boolean;
   /** The sense that no context could outweigh, if there is one. */
   certain: number | undefined;
   /** The lexicon has the form written in just this way. */
@@ -42,11 +46,14 @@ export interface Priors {
   /** For a form that is mostly abbreviated in capitals: 1 when it is written so, −1 in small letters. Otherwise 0. */
   capitals: number;
   variant: string;
-  shortcuts: readonly Settling[];
+  shortcut: Settling | undefined;
 }
 
 export interface Form extends FormRecord {
   index: number;
+  /** The number in the model of its first sense, and how many it has. */
+  firstSense: number;
+  count: number;
   /** The index of the sense "not an abbreviation", or -1. */
   plain: number;
   /** Of all its senses. */
@@ -59,10 +66,6 @@ export interface Form extends FormRecord {
   known: Map<string, Priors | null>;
   /** For text written in capitals, where case says nothing. */
   caseless?: Priors | null;
-  /** The same as `known`, by the kind of a one-token mention, which saves cutting out its text. */
-  byKind: (Priors | null | undefined)[];
-  /** The words of each sense, once they are needed. */
-  meanings: Meaning[] | undefined;
 }
 
 /** The lexicon's priors are for notes of which a fifth are British. */
@@ -72,6 +75,7 @@ const LOCALE_FACTORS: Record<Locale, { us: number; uk: number }> = {
 };
 const LEAST_CHANCE = 0.0005;
 const CERTAIN = 0.997;
+const OFTEN_A_WORD = 0.2;
 const SURELY_PLAIN = 0.998;
 const LEAST_OWN_WORD = 0.0075;
 const SELDOM_PLAIN = 0.45;
@@ -104,26 +108,21 @@ export class Forms {
     const bans = (settings.rules ?? []).filter((rule) => rule.action === "forbid");
     this.#bans = Map.groupBy(bans, ({ abbreviation }) => shortFormKey(abbreviation));
     const index = findKey(model, ANY_FORM.key);
-    const form = index === ABSENT ? decode(ANY_FORM, index) : this.get(index);
+    const form = index === ABSENT ? decode(ANY_FORM, index, model) : this.get(index);
     this.anyForm = { form, priors: this.#priorsFrom(form, [1], form.unlisted, false) };
   }
 
   get(index: number): Form {
-    this.#forms[index] ??= decode(readFormRecord(this.#model, index), index);
+    this.#forms[index] ??= decode(readFormRecord(this.#model, index), index, this.#model);
     return this.#forms[index];
-  }
-
-  /** For a mention of one word in small letters, title case or capitals, which its kind and the form spell. */
-  priorsByKind(form: Form, tokens: Tokens, token: number, isOrdinary: boolean): Priors | null {
-    const kind = tokens.kind[token];
-    if (form.byKind[kind] === undefined) form.byKind[kind] = this.priorsOf(form, tokens.slice(token), isOrdinary);
-    return form.byKind[kind];
   }
 
   /** `isOrdinary`: the corpus knows these letters as a word. */
   priorsOf(form: Form, written: string, isOrdinary: boolean): Priors | null {
+    const known = form.known.get(written);
+    if (known !== undefined) return known;
     const plain = NOT_ASCII.test(written) ? typedPlainly(written) : written;
-    const variant = form.isGenerative ? plain.replace(/\d+/g, ANY_NUMBER) : plain;
+    const variant = form.isGenerative ? withAnyNumber(plain) : plain;
     let priors = form.known.get(variant);
     if (priors === undefined) {
       priors = this.#withShortcuts(form, variant, this.#workOut(form, variant, isOrdinary));
@@ -149,14 +148,13 @@ export class Forms {
     priors.variant = variant;
     const isChanged = this.#bans.has(form.key) || (this.#settings.locale && form.countries);
     const shortcuts = form.shortcuts && Object.hasOwn(form.shortcuts, variant) ? form.shortcuts[variant] : [];
-    priors.shortcuts = shortcuts
-      .filter(({ candidate }) => candidate === THE_WORD || !isChanged)
-      .map(({ candidate: given, lead, frames }) => {
-        const candidate = given === THE_WORD ? priors.word : given;
-        const rest = (1 - SHORTCUT_CHANCE) / (1 - priors.chances[candidate]);
-        const chances = priors.chances.map((chance, n) => (n === candidate ? SHORTCUT_CHANCE : chance * rest));
-        return { candidate, lead, frames, chances };
-      });
+    for (const { candidate: given, lead, frames } of shortcuts.toReversed()) {
+      if (given !== THE_WORD && isChanged) continue;
+      const candidate = given === THE_WORD ? priors.word : given;
+      const rest = (1 - SHORTCUT_CHANCE) / (1 - priors.chances[candidate]);
+      const chances = priors.chances.map((chance, n) => (n === candidate ? SHORTCUT_CHANCE : chance * rest));
+      priors.shortcut = { candidate, low: frames[0], high: frames[1], chances, next: priors.shortcut, lead };
+    }
     return priors;
   }
 
@@ -206,7 +204,20 @@ export class Forms {
     const favourite = chances.indexOf(Math.max(...chances));
     const certain = chances[favourite] >= CERTAIN ? favourite : undefined;
     const scores = priorScores(chances, form.plain, this.#model.blend);
-    return { chances, scores, favourite, word, certain, isListed, capitals: 0, variant: "", shortcuts: [] };
+    const start = scores.map((score, n) => score + (form.senses[n]?.bias ?? 0));
+    return {
+      certain,
+      shortcut: undefined,
+      word,
+      isOftenWord: chances[word] >= OFTEN_A_WORD,
+      chances,
+      scores,
+      start,
+      isListed,
+      capitals: 0,
+      favourite,
+      variant: "",
+    };
   }
 
   #forbidden({ key, senses }: Form): number[] {
@@ -223,30 +234,34 @@ export class Forms {
 function decode(
   { key, senses, variants, unlisted, errorProne, valueDigits, shortcuts }: FormRecord,
   index: number,
+  { firstSense }: Model,
 ): Form {
   const plain = senses.findIndex(({ expansion }) => expansion === PLAIN_WORD);
+  // What every mention reads comes first.
   return {
-    key,
-    senses: senses.map(withEveryField),
-    variants,
-    unlisted,
-    errorProne,
-    valueDigits,
-    shortcuts,
-    labels: senses.reduce((sum, { labels = 0 }) => sum + labels, 0),
     index,
+    firstSense: firstSense[index === ABSENT ? firstSense.length - 1 : index],
+    count: senses.length,
     plain,
+    valueDigits,
+    errorProne,
+    senses: senses.map(withEveryField),
     isGenerative: key.includes(ANY_NUMBER),
     isSlashed: /^[a-z]+(?:\/[a-z]+)+$/.test(key),
     countries: countriesOf(senses),
+    labels: senses.reduce((sum, { labels = 0 }) => sum + labels, 0),
     known: new Map(),
     caseless: undefined,
-    byKind: [undefined, undefined, undefined],
-    meanings: undefined,
+    key,
+    variants,
+    unlisted,
+    shortcuts,
   };
 }
 
 const NOT_ASCII = /[^ -~]/;
+
+const withAnyNumber = remembering((written) => written.replace(/\d+/g, ANY_NUMBER));
 
 const isCapitals = (written: string): boolean => written === written.toUpperCase();
 
@@ -271,9 +286,18 @@ function countriesOf(senses: readonly SenseRecord[]): number[] | undefined {
   return countries.some(Boolean) ? countries : undefined;
 }
 
-/** One object shape keeps the scorer's loop fast. */
-function withEveryField({ expansion, cui, tags, longForms, bias, scale, samples, labels }: SenseRecord): SenseRecord {
-  return { expansion, cui, tags, longForms, bias, scale, samples, labels };
+/** One object shape keeps reading fast. The annotator fills in the codes. */
+function withEveryField({
+  expansion,
+  cui,
+  tags,
+  longForms,
+  bias,
+  scale,
+  samples,
+  labels,
+}: SenseRecord): SenseRecord & { codes: undefined } {
+  return { expansion, cui, codes: undefined, tags, longForms, bias, scale, samples, labels };
 }
 
 /** The chance of each sense over all the ways in which the form is written. */

@@ -1,4 +1,3 @@
-import type { Shortcut } from "../../model/model.ts";
 import { ABSENT } from "../../text/int-table.ts";
 import * as Id from "../../text/token-ids.ts";
 import type { Tokens } from "../../text/tokens.ts";
@@ -22,5 +21,14 @@ export function neighbourKind(tokens: Tokens, token: number, joint: number): num
 export const frameAt = (tokens: Tokens, first: number, last: number): number =>
   (neighbourKind(tokens, first - 1, first) << 3) | neighbourKind(tokens, last + 1, last + 1);
 
-export const isAmongFrames = (frames: Shortcut["frames"], frame: number): boolean =>
-  frame >= 0 && (frames[frame >> 5] & (1 << frame)) !== 0;
+/** A set of frames, as 64 bits. */
+export interface Frames {
+  low: number;
+  high: number;
+}
+
+export const NO_FRAME: Frames = { low: 0, high: 0 };
+export const EVERY_FRAME: Frames = { low: -1, high: -1 };
+
+export const isAmongFrames = ({ low, high }: Frames, frame: number): boolean =>
+  frame >= 0 && ((frame < 32 ? low : high) & (1 << frame)) !== 0;

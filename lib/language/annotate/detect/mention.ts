@@ -2,7 +2,6 @@ import type { DefinedMeaning } from "../definitions/meaning.ts";
 import type { Form, Priors } from "./forms.ts";
 import type { Pin } from "./pins.ts";
 
-export const OFTEN_A_WORD = 0.2;
 const SURELY_A_WORD = 0.97;
 
 /**
@@ -49,8 +48,8 @@ export class Mention {
 
   /** A wrong "uncertain" can be seen and a silent drop cannot, so what is usually an abbreviation is kept in doubt. */
   get isWord(): boolean {
-    const { word, chances } = this.priors;
-    const isSuspect = this.signs !== 0 || (this.priors.isListed && chances[word] >= OFTEN_A_WORD);
+    const { word, isListed, isOftenWord } = this.priors;
+    const isSuspect = this.signs !== 0 || (isListed && isOftenWord);
     return this.chances[word] >= (isSuspect || this.isAmongCapitals ? 0.5 : SURELY_A_WORD);
   }
 
@@ -58,8 +57,7 @@ export class Mention {
   get bestSense(): number {
     const { chances, form } = this;
     let best = -1;
-    for (let n = 0; n < form.senses.length; n++)
-      if (n !== form.plain && chances[n] > (best < 0 ? 0 : chances[best])) best = n;
+    for (let n = 0; n < form.count; n++) if (n !== form.plain && chances[n] > (best < 0 ? 0 : chances[best])) best = n;
     return best;
   }
 }

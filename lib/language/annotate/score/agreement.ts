@@ -36,33 +36,42 @@ interface Alike {
 /** Tallies the chances that the mentions have now. A mention's answers leave out its own share. */
 export class Agreement {
   /** The sum of the chances that the mentions are abbreviations. */
-  readonly abbreviations: number = 0;
+  readonly abbreviations: number;
   readonly #country = new Habit();
   readonly #capitals = new Habit();
-  readonly #inCapitals = new Set<Form>();
+  readonly #inCapitals = new Map<Form, boolean>();
   readonly #alike = new Map<Priors | string, Alike>();
+  readonly #anyForm: Form;
 
-  constructor(mentions: readonly Mention[], anyForm: Form) {
+  /** Only those in `asking` get answers. */
+  constructor(mentions: readonly Mention[], asking: readonly { mention: Mention }[], anyForm: Form) {
+    this.#anyForm = anyForm;
+    for (const { mention } of asking) {
+      if (mention.priors.capitals < 0) this.#inCapitals.set(mention.form, false);
+      if (mention.priors.certain === undefined) this.#alike.set(this.#keyOf(mention), { count: 0, chances: [] });
+    }
+    let abbreviations = 0;
     for (const mention of mentions) {
       const { form, priors, chances } = mention;
-      this.abbreviations += 1 - chances[priors.word];
+      abbreviations += 1 - chances[priors.word];
       this.#country.add(countryVote(mention));
       this.#capitals.add(capitalsVote(mention));
-      if (priors.capitals > 0) this.#inCapitals.add(form);
-      if (priors.certain !== undefined) continue;
-      const key = form === anyForm ? mention.written : priors;
-      const alike = this.#alike.get(key);
-      if (!alike) this.#alike.set(key, { count: 1, chances: chances.slice() });
-      else {
-        alike.count++;
-        for (let n = 0; n < priors.chances.length; n++) alike.chances[n] += chances[n];
-      }
+      if (priors.capitals > 0 && this.#inCapitals.has(form)) this.#inCapitals.set(form, true);
+      const alike = mention.priors.certain === undefined && this.alike(mention);
+      if (!alike) continue;
+      if (alike.count++ === 0) alike.chances = chances.slice();
+      else for (let n = 0; n < priors.chances.length; n++) alike.chances[n] += chances[n];
     }
+    this.abbreviations = abbreviations;
+  }
+
+  #keyOf({ form, priors, written }: Mention): Priors | string {
+    return form === this.#anyForm ? written : priors;
   }
 
   /** The mentions that are written as this one is, itself among them. */
-  alike({ priors, written }: Mention): Alike | undefined {
-    return this.#alike.get(priors) ?? this.#alike.get(written);
+  alike(mention: Mention): Alike | undefined {
+    return this.#alike.get(this.#keyOf(mention));
   }
 
   /** From −1 for a wholly American note to 1 for a wholly British one. */
@@ -77,6 +86,6 @@ export class Agreement {
 
   /** The mention is in small letters, and the note has the very same form in capitals. */
   isContrasted({ form, priors }: Mention): boolean {
-    return priors.capitals < 0 && this.#inCapitals.has(form);
+    return priors.capitals < 0 && this.#inCapitals.get(form) === true;
   }
 }

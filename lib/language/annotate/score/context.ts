@@ -1,10 +1,10 @@
-import { MEANING_WORDS, type Meaning } from "../../model/meanings.ts";
 import { DIMENSIONS, PROPER_NAME, type WordSpace } from "../../model/model.ts";
 import { centre, LEAST_TOPICAL_IDF, VectorSum } from "../../model/vector-sum.ts";
 import { ABSENT } from "../../text/int-table.ts";
 import * as Id from "../../text/token-ids.ts";
 import { MARGIN, type Tokens } from "../../text/tokens.ts";
 import { neighbourKind } from "../detect/frames.ts";
+import type { Meanings } from "./meanings.ts";
 
 // A feature is a slot and an id. Training and annotation both get theirs here.
 export const SLOT_SHIFT = 20;
@@ -28,7 +28,7 @@ export const WRITING = 12;
 export const SLOT_COUNT = 13;
 
 export const slotOf = (feature: number): number => feature >> SLOT_SHIFT;
-/** It is read by `readNeighbours`. */
+/** It is read by `addNeighbours`. */
 export const isNeighbour = (feature: number): boolean =>
   ![BAG, SECTION, LEFT_WORD, RIGHT_WORD, HEADING].includes(slotOf(feature));
 export const idOf = (feature: number): number => feature & (2 ** SLOT_SHIFT - 1);
@@ -46,6 +46,7 @@ const HEADING_WEIGHT = 0.4;
 /** Of an abbreviation whose meaning is known, what its letters and each word of its meaning count for. */
 const LETTERS_WEIGHT = 0.6;
 const MEANING_WEIGHT = 0.75;
+const MOST_PER_TOKEN = 3;
 /** How many words' distance the end of a sentence or line adds. */
 const BREAK_DISTANCE = 4;
 /** Words such as "the" tell only as neighbours. */
@@ -62,8 +63,7 @@ export interface ContextValues {
 /** What the extractor needs of a note. */
 export interface Surroundings {
   tokens: Tokens;
-  /** By token: the words that an abbreviation there stands for. */
-  meanings: readonly (Meaning | undefined)[];
+  meanings: Meanings;
   sectionAt(token: number): number;
   headingAt(token: number): number;
 }
@@ -74,9 +74,14 @@ export class Context implements ContextValues {
   /** The kind of neighbour on each side, from 0 to 7, or ABSENT at the edge of a fragment. */
   left: number = ABSENT;
   right: number = ABSENT;
-  readonly features: Int32Array = new Int32Array((1 + MEANING_WORDS) * (2 * REACH + SLOT_COUNT));
+  readonly features: Int32Array = new Int32Array(MOST_PER_TOKEN * (2 * REACH + SLOT_COUNT));
   readonly values: Float32Array = new Float32Array(this.features.length);
   readonly vector: Float32Array = new Float32Array(DIMENSIONS);
+  /** For each feature of the window, whether its word's vector counts. */
+  readonly #isTopical = new Uint8Array(this.features.length);
+  #firstWord = 0;
+  /** From 0 to 1: how much the window holds. */
+  #fullness = 0.5;
   readonly #space: WordSpace;
   readonly #sum: VectorSum;
 
@@ -87,46 +92,57 @@ export class Context implements ContextValues {
   }
 
   read(around: Surroundings, first: number, last: number): this {
-    this.readNeighbours(around.tokens, first, last);
-    return this.addWindow(around, first, last);
+    return this.clear().addNeighbours(around.tokens, first, last).addWindow(around, first, last).addVector();
   }
 
-  /** The cheap first part of `read`, which needs no meanings. */
-  readNeighbours(tokens: Tokens, first: number, last: number): void {
+  clear(): this {
     this.count = 0;
-    this.left = this.#addNeighbours(tokens, first - 1, -1);
-    this.right = this.#addNeighbours(tokens, last + 1, 1);
+    return this;
+  }
+
+  /** The cheapest part of `read`, which needs no meanings. */
+  addNeighbours(tokens: Tokens, first: number, last: number): this {
+    this.left = this.#addNeighbour(tokens, first - 1, -1);
+    this.right = this.#addNeighbour(tokens, last + 1, 1);
     if (this.left !== ABSENT && this.right !== ABSENT) this.#add(FRAME, this.left * 16 + this.right, 1);
     this.#add(WRITING, tokens.kind[first], 1);
+    return this;
   }
 
-  /** The rest of `read`. */
+  /** The other sparse features. */
   addWindow(around: Surroundings, first: number, last: number): this {
     const section = around.sectionAt(first);
     const heading = around.headingAt(first);
     if (section !== ABSENT) this.#add(SECTION, section, 1);
-    if (heading !== ABSENT) this.#add(HEADING, around.meanings[heading]?.head ?? around.tokens.id[heading], 1);
+    if (heading !== ABSENT) this.#add(HEADING, around.meanings.wordAt(heading, around.tokens.id[heading]), 1);
     this.#addNearestWord(around, first - 1, -1);
     this.#addNearestWord(around, last + 1, 1);
-    const firstWord = this.count;
-    this.vector.fill(0);
+    this.#firstWord = this.count;
     this.#addSide(around, first - 1, -1);
     this.#addSide(around, last + 1, 1);
     if (section !== ABSENT) this.#addWord(section, SECTION_WEIGHT);
     if (heading !== ABSENT) this.#addToken(around, heading, HEADING_WEIGHT);
-    this.#normalise(firstWord);
+    return this.#normalise();
+  }
+
+  /** The dearest part, which must follow `addWindow` at once. */
+  addVector(): this {
+    const { features, values, count } = this;
+    this.vector.fill(0);
+    for (let n = this.#firstWord; n < count; n++) if (this.#isTopical[n]) this.#sum.add(features[n], values[n]);
+    this.#sum.finish();
+    centre(this.vector, this.#space.meanContext, this.#fullness);
     return this;
   }
 
   /** A list of cue words has no mention and no order. */
   readCues(around: Surroundings): this {
     this.count = 0;
-    this.vector.fill(0);
-    const room = this.features.length - MEANING_WORDS;
+    this.#firstWord = 0;
+    const room = this.features.length - MOST_PER_TOKEN + 1;
     for (let token = MARGIN; token < around.tokens.limit && this.count < room; token++)
       this.#addToken(around, token, 1);
-    this.#normalise(0);
-    return this;
+    return this.#normalise().addVector();
   }
 
   copy(): ContextValues {
@@ -139,26 +155,33 @@ export class Context implements ContextValues {
     this.values[this.count++] = value;
   }
 
+  /** The word is written down in any case, and kept by counting it, since no branch could foresee which ones tell. */
   #addWord(id: number, weight: number): void {
     const idf = this.#space.idf[id];
-    if (id < Id.FIRST_WORD || idf < LEAST_WINDOW_IDF) return;
-    this.#add(BAG, id, weight * idf);
-    if (idf >= LEAST_TOPICAL_IDF) this.#sum.add(id, weight * idf);
+    const { count } = this;
+    this.features[count] = id;
+    this.values[count] = weight * idf;
+    this.#isTopical[count] = Number(idf >= LEAST_TOPICAL_IDF);
+    this.count = count + (Number(id >= Id.FIRST_WORD) & Number(idf >= LEAST_WINDOW_IDF));
   }
 
   #addToken({ tokens, meanings }: Surroundings, token: number, weight: number): void {
-    const id = tokens.id[token];
-    const words = meanings[token]?.words;
-    if (!words) this.#addWord(id, weight);
-    if (!words || words.length === 0) return;
+    const head = meanings.head[token];
+    if (head === 0) this.#addWord(tokens.id[token], weight);
+    else if (head > 0) this.#addMeaning(tokens.id[token], head, meanings.second[token], weight);
+  }
+
+  #addMeaning(letters: number, head: number, second: number, weight: number): void {
     // The vector of the letters would mix all their senses.
-    if (id >= Id.FIRST_WORD) this.#add(BAG, id, LETTERS_WEIGHT * weight * this.#space.idf[id]);
-    for (let n = 0; n < words.length; n++) this.#addWord(words[n], MEANING_WEIGHT * weight);
+    this.#isTopical[this.count] = 0;
+    if (letters >= Id.FIRST_WORD) this.#add(BAG, letters, LETTERS_WEIGHT * weight * this.#space.idf[letters]);
+    this.#addWord(head, MEANING_WEIGHT * weight);
+    this.#addWord(second, MEANING_WEIGHT * weight);
   }
 
   #addNearestWord({ tokens: { id, kind }, meanings }: Surroundings, from: number, step: number): void {
     for (let token = from; token !== from + MARGIN * step && kind[token] !== Id.BREAK; token += step) {
-      const word = meanings[token]?.head ?? id[token];
+      const word = meanings.wordAt(token, id[token]);
       if (word < Id.FIRST_WORD) continue;
       this.#add(step < 0 ? LEFT_WORD : RIGHT_WORD, classOfId(this.#space, word), 1);
       return;
@@ -176,18 +199,18 @@ export class Context implements ContextValues {
     }
   }
 
-  #normalise(firstWord: number): void {
+  #normalise(): this {
     const { values, count } = this;
     let squares = 0;
-    for (let n = firstWord; n < count; n++) squares += values[n] * values[n];
-    const length = Math.sqrt(squares + WINDOW_DOUBT);
-    for (let n = firstWord; n < count; n++) values[n] /= length;
-    this.#sum.finish();
-    centre(this.vector, this.#space.meanContext, Math.sqrt(squares) / length);
+    for (let n = this.#firstWord; n < count; n++) squares += values[n] * values[n];
+    const scale = 1 / Math.sqrt(squares + WINDOW_DOUBT);
+    for (let n = this.#firstWord; n < count; n++) values[n] *= scale;
+    this.#fullness = Math.sqrt(squares) * scale;
+    return this;
   }
 
   /** Returns the neighbour's part of the frame, or ABSENT at the edge of a fragment. */
-  #addNeighbours(tokens: Tokens, token: number, step: number): number {
+  #addNeighbour(tokens: Tokens, token: number, step: number): number {
     const { id } = tokens;
     if (id[token] === Id.EDGE) return ABSENT;
     const side = step < 0 ? 0 : 1;

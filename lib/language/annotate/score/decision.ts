@@ -1,16 +1,21 @@
 import { starterDecision } from "../../model/load.ts";
 import type { Model } from "../../model/model.ts";
-import type { Form } from "../detect/forms.ts";
+import type { Form, Priors } from "../detect/forms.ts";
 import { frameAt, isAmongFrames } from "../detect/frames.ts";
 import type { Mention } from "../detect/mention.ts";
 import { Agreement } from "./agreement.ts";
 import { bestFit, type Measured, Measurer, roleOf } from "./measures.ts";
 import { Network } from "./network.ts";
 import type { Note } from "./note.ts";
-import { type Fit, leadOf, Scorer, softmax } from "./scorer.ts";
+import { type Fit, leaderOf, leadOf, Scorer, softmax } from "./scorer.ts";
 
 /** A sense that the context makes less likely than this is not measured further, unless the note names it. */
 const LEAST_MEASURED = 1e-4;
+
+/** After each part of the context, the lead in log odds that the rest of the decision has not been seen to overturn. */
+const SAFE_LEAD = { neighbours: 6.5, words: 5.8, vector: 5.8 };
+/** What a lead gains when the note defines the form so, or has it so beyond doubt elsewhere. */
+const BORNE_OUT = 3.5;
 
 /** An everyday word, such as "left" or "patient", is in too many notes to speak for its short form. */
 const LEAST_RIVAL_RARITY = 5;
@@ -30,6 +35,8 @@ export class Decider {
   readonly #anyForm: Form;
   readonly #measurer: Measurer;
   readonly #network: Network;
+  /** For each way of writing, what the note's first mention that was beyond doubt means. */
+  readonly #concluded = new Map<Priors, number>();
 
   constructor(model: Model, note: Note, anyForm: Form, infersLocale: boolean) {
     this.scorer = new Scorer(model, anyForm);
@@ -42,46 +49,80 @@ export class Decider {
   /** Weighs the nearest tokens, which settle most mentions. Returns the likeliest candidate so far. */
   glance(mention: Mention): number {
     const { priors, first, last } = mention;
-    const { certain, shortcuts } = priors;
+    const { certain, shortcut } = priors;
+    this.#note.senses.learn(mention.form);
     if (certain !== undefined && this.#settle(mention, certain, priors.chances)) return certain;
-    const frame = shortcuts.length > 0 ? frameAt(this.#note.tokens, first, last) : -1;
-    for (const { candidate, frames, chances } of shortcuts)
-      if (isAmongFrames(frames, frame) && this.#settle(mention, candidate, chances)) return candidate;
+    const frame = shortcut ? frameAt(this.#note.tokens, first, last) : -1;
+    for (let way = shortcut; way; way = way.next)
+      if (isAmongFrames(way, frame) && this.#settle(mention, way.candidate, way.chances)) return way.candidate;
     const scores = this.scorer.scoreNeighbours(this.#note, mention);
-    let best = 0;
-    for (let n = 1; n < scores.length; n++) if (scores[n] > scores[best]) best = n;
-    for (const { candidate, lead, chances } of shortcuts)
-      if (candidate === best && leadOf(scores, best) >= lead && this.#settle(mention, best, chances)) return best;
+    const best = leaderOf(scores);
+    for (let way = shortcut; way; way = way.next)
+      if (way.candidate === best && leadOf(scores, best) >= way.lead && this.#settle(mention, best, way.chances))
+        return best;
     mention.scores = scores;
     mention.chances = softmax(scores.slice());
     return best;
   }
 
-  /** Takes a shortcut, unless the spelling, a definition or a long form in the note speaks against it. */
   #settle(mention: Mention, candidate: number, chances: number[]): boolean {
-    const { form, priors, signs, definition } = mention;
-    const isWord = candidate === priors.word;
-    if (definition ? definition.candidate !== candidate || definition.guess : signs !== 0 && !isWord) return false;
-    if (!isWord && this.#namesRival(form, candidate)) return false;
+    if (this.#isContested(mention, candidate)) return false;
     mention.chances = chances;
     mention.isSettled = true;
+    return true;
+  }
+
+  /** The spelling, a definition or a long form in the note speaks against the candidate. */
+  #isContested({ form, priors, signs, definition }: Mention, candidate: number): boolean {
+    const isWord = candidate === priors.word;
+    if (definition ? definition.candidate !== candidate || definition.guess : signs !== 0 && !isWord) return true;
+    return !isWord && this.#namesRival(form, candidate);
+  }
+
+  /** Gives the mention its chances, and returns true, if the scores so far leave no doubt that the rest could raise. */
+  #concludes(mention: Mention, scores: number[], safeLead: number): boolean {
+    const { form, priors, definition } = mention;
+    const best = leaderOf(scores);
+    const lead = leadOf(scores, best);
+    if (lead + BORNE_OUT < safeLead || best === form.count || this.witness) return false;
+    const elsewhere = form === this.#anyForm ? undefined : this.#concluded.get(priors);
+    const support = definition || elsewhere === best ? BORNE_OUT : 0;
+    if (lead + support < safeLead || (elsewhere ?? best) !== best || this.#isContested(mention, best)) return false;
+    if (elsewhere === undefined && !definition) this.#concluded.set(priors, best);
+    mention.chances = scores.slice();
+    mention.chances[best] += support;
+    softmax(mention.chances);
     return true;
   }
 
   /** Gives their final chances to the mentions that a glance did not settle. */
   decide(mentions: readonly Mention[]): void {
     const fits: Fit[] = [];
+    if (this.#concluded.size > 0) this.#concluded.clear();
     for (const mention of mentions) {
       if (mention.isSettled) continue;
-      const fit = this.scorer.fit(this.#note, mention);
+      const scores = this.#readContext(mention, fits);
       const { definition, first } = mention;
-      if (definition?.start === this.#note.tokens.start[first]) definition.rivalFit = bestFit(fit, definition.sense);
-      mention.chances = softmax(fit.scores.slice());
-      fits.push(fit);
+      if (definition?.start === this.#note.tokens.start[first])
+        definition.rivalFit = bestFit(mention, scores, definition.sense);
     }
     if (fits.length === 0) return;
-    const agreement = new Agreement(mentions, this.#anyForm);
+    const agreement = new Agreement(mentions, fits, this.#anyForm);
     for (const fit of fits) fit.mention.chances = softmax(this.#finalScores(fit, agreement));
+  }
+
+  /** Reads as much as it takes, and returns the scores. A mention that stays in doubt joins `fits`. */
+  #readContext(mention: Mention, fits: Fit[]): number[] {
+    const { scorer } = this;
+    const note = this.#note;
+    if (this.#concludes(mention, mention.scores, SAFE_LEAD.neighbours)) return mention.scores;
+    const byWords = scorer.scoreWords(note, mention);
+    if (this.#concludes(mention, byWords, SAFE_LEAD.words)) return byWords;
+    const scores = scorer.scoreVector(note, mention, byWords);
+    if (this.#concludes(mention, scores, SAFE_LEAD.vector)) return scores;
+    mention.chances = softmax(scores.slice());
+    fits.push(scorer.fitOf(note, mention, byWords, scores));
+    return scores;
   }
 
   #finalScores(fit: Fit, agreement: Agreement): number[] {
@@ -96,7 +137,10 @@ export class Decider {
     for (let n = 0; n < scores.length; n++) {
       const role = roleOf(mention, n);
       const isOpen =
-        role !== 0 || chances[n] >= LEAST_MEASURED || n === definition?.candidate || this.#isNamed(form, n);
+        role !== 0 ||
+        chances[n] >= LEAST_MEASURED ||
+        n === definition?.candidate ||
+        this.#note.spelledOut.has(form.firstSense + n);
       const measured = isOpen && scores[n] > -Infinity ? this.#measurer.ofCandidate(fit, n, agreement) : undefined;
       this.witness?.candidate(scores[n], role, measured);
       if (measured) scores[n] += this.#network.score(measured, role);
@@ -104,13 +148,11 @@ export class Decider {
     return scores;
   }
 
-  #isNamed({ meanings }: Form, sense: number): boolean {
-    return meanings !== undefined && this.#note.spelledOut.has(meanings[sense]);
-  }
-
-  #namesRival(form: Form, sense: number): boolean {
-    for (let n = 0; n < form.senses.length; n++)
-      if (n !== sense && (form.meanings?.[n].rarity ?? 0) >= LEAST_RIVAL_RARITY && this.#isNamed(form, n)) return true;
+  #namesRival({ firstSense, count }: Form, candidate: number): boolean {
+    const { senses, spelledOut } = this.#note;
+    for (let sense = firstSense; sense < firstSense + count; sense++)
+      if (sense !== firstSense + candidate && spelledOut.has(sense) && senses.rarity[sense] >= LEAST_RIVAL_RARITY)
+        return true;
     return false;
   }
 }

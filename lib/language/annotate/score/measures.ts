@@ -30,7 +30,7 @@ const OF_SPAN = [
   ...(["openness", "senseCount", "formLabels", "bestFit", "wordlike", "repeats", "density"] as const),
   ...(["capitalsHabit", "contrasted", "hasDefinition", "atDefinition", "beforeDefinition", "definesListed"] as const),
   ...(["alignmentCost", "looseDefinition", "usualDefinition", "definesConcept", "capitalised", "names"] as const),
-  ...(["rivalFit", "rivalPrior"] as const),
+  ...(["rivalFit", "rivalPrior", "otherInitial", "otherDefinitions", "literature", "rivalLabels"] as const),
 ] as const;
 
 const OF_CANDIDATE = [
@@ -62,14 +62,14 @@ const logOdds = (score: number): number => Math.max(-3, Math.min(3, score / 4));
 
 export function roleOf({ form, priors }: Mention, candidate: number): number {
   if (candidate === priors.word) return 2;
-  return candidate < form.senses.length ? 0 : candidate === form.senses.length ? 1 : 3;
+  return candidate < form.count ? 0 : candidate === form.count ? 1 : 3;
 }
 
 /** How far the best listed sense, leaving one out, stands above an unlisted one. */
-export function bestFit({ mention: { form }, scores }: Fit, except = -1): number {
+export function bestFit({ form }: Mention, scores: readonly number[], except = -1): number {
   let best = -Infinity;
-  for (let n = 0; n < form.senses.length; n++) if (n !== form.plain && n !== except) best = Math.max(best, scores[n]);
-  return logOdds(best - scores[form.senses.length] - 4);
+  for (let n = 0; n < form.count; n++) if (n !== form.plain && n !== except) best = Math.max(best, scores[n]);
+  return logOdds(best - scores[form.count] - 4);
 }
 
 /** Measures the mentions of one note. Each result is reused by the next call. */
@@ -113,10 +113,10 @@ export class Measurer {
     span.add(AT.listedSo, priors.isListed);
     span.add(AT.notInLexicon, form.key === " ");
     span.add(AT.listsWord, priors.word === form.plain);
-    span.add(AT.openness, logOdds(2 * Math.log(priors.chances[form.senses.length]) + 9));
-    span.add(AT.senseCount, Math.log(form.senses.length) / 2);
+    span.add(AT.openness, logOdds(2 * Math.log(priors.chances[form.count]) + 9));
+    span.add(AT.senseCount, Math.log(form.count) / 2);
     span.add(AT.formLabels, Math.log1p(form.labels) / 3);
-    span.add(AT.bestFit, bestFit(fit));
+    span.add(AT.bestFit, bestFit(mention, fit.scores));
     span.add(AT.wordlike, logOdds(2 * fit.wordlike));
     span.add(AT.repeats, Math.min(2, Math.log(agreement.alike(mention)?.count ?? 1)));
     span.add(AT.density, (5 * agreement.abbreviations) / (limit + 20));
@@ -126,7 +126,7 @@ export class Measurer {
     return span;
   }
 
-  ofCandidate({ mention, scores, byVector }: Fit, n: number, agreement: Agreement): Measured {
+  ofCandidate({ mention, byWords, scores }: Fit, n: number, agreement: Agreement): Measured {
     const { form, priors, chances, definition } = mention;
     const measured = this.#candidate;
     measured.count = 0;
@@ -141,27 +141,34 @@ export class Measurer {
     const alike = agreement.alike(mention);
     if (alike && alike.count > 1)
       measured.add(AT.agreement, (2 * (alike.chances[n] - chances[n])) / (alike.count - 0.5));
-    if (n >= form.senses.length) return measured;
+    if (n >= form.count) return measured;
     measured.add(AT.neighbours, logOdds(mention.scores[n] - priors.scores[n]));
-    measured.add(AT.words, logOdds(2 * (scores[n] - mention.scores[n] - byVector[n])));
-    measured.add(AT.vector, logOdds(2 * byVector[n]));
-    measured.add(AT.labels, Math.log1p(form.senses[n].labels ?? 0) / 3);
-    measured.add(AT.samples, Math.log1p(form.senses[n].samples) / 3);
+    measured.add(AT.words, logOdds(2 * (byWords[n] - mention.scores[n])));
+    measured.add(AT.vector, logOdds(2 * (scores[n] - byWords[n])));
+    const { senses, spelledOut } = this.#note;
+    const sense = form.firstSense + n;
+    measured.add(AT.labels, senses.labels[sense] / 3);
+    measured.add(AT.samples, senses.samples[sense] / 3);
     if (form.countries?.[n] && this.#infersLocale)
       measured.add(AT.country, 2 * form.countries[n] * agreement.country(mention));
-    const meaning = form.meanings?.[n];
-    if (!meaning || n === definition?.candidate) return measured;
-    const share = this.#note.spelledOut.shareOf(meaning);
-    const rarity = Math.min(2, meaning.rarity / 8);
+    if (n === definition?.candidate) return measured;
+    const share = spelledOut.shareOf(sense);
+    const rarity = Math.min(2, senses.rarity[sense] / 8);
     measured.add(AT.wordsInNote, share * rarity);
-    if (share === 1 && this.#note.spelledOut.has(meaning)) {
+    if (share === 1 && spelledOut.has(sense)) {
       measured.add(AT.spelledOut, 1);
       measured.add(AT.spelledOutRarity, rarity);
     }
     return measured;
   }
 
-  #addDefinition({ form, priors, first }: Mention, definition: NonNullable<Mention["definition"]>): void {
+  #literatureAt(token: number): number {
+    const { literature = [] } = this.#model.blend;
+    const topic = this.#note.topicAt(token);
+    return literature.reduce((sum, weight, d) => sum + weight * topic[d], 0);
+  }
+
+  #addDefinition({ form, priors, first, written }: Mention, definition: NonNullable<Mention["definition"]>): void {
     const span = this.#span;
     const start = this.#note.tokens.start[first];
     span.add(AT.hasDefinition, 1);
@@ -174,10 +181,14 @@ export class Measurer {
     span.add(AT.definesConcept, definition.cui !== undefined);
     span.add(AT.capitalised, definition.capitalised);
     span.add(AT.names, definition.names);
+    span.add(AT.otherInitial, definition.longForm[0].toLowerCase() !== written[0].toLowerCase());
+    span.add(AT.otherDefinitions, Math.min(2, Math.log(this.#note.definitions || 1)));
+    span.add(AT.literature, this.#literatureAt(first));
+    span.add(AT.rivalLabels, Math.log1p(form.labels - (form.senses[definition.sense]?.labels ?? 0)) / 3);
     span.add(AT.rivalFit, definition.rivalFit);
     span.add(
       AT.rivalPrior,
-      1 - priors.chances[priors.word] - priors.chances[form.senses.length] - (priors.chances[definition.sense] ?? 0),
+      1 - priors.chances[priors.word] - priors.chances[form.count] - (priors.chances[definition.sense] ?? 0),
     );
   }
 }

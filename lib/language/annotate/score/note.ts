@@ -1,4 +1,3 @@
-import type { Meaning } from "../../model/meanings.ts";
 import { DIMENSIONS, type Model } from "../../model/model.ts";
 import { centre, VectorSum } from "../../model/vector-sum.ts";
 import { ColumnCursor } from "../../text/columns.ts";
@@ -8,11 +7,14 @@ import { SectionCursor } from "../../text/sections.ts";
 import { EDGE, FIRST_WORD, LINE_BREAK } from "../../text/token-ids.ts";
 import { MARGIN, Tokens } from "../../text/tokens.ts";
 import type { Surroundings } from "./context.ts";
+import { Meanings } from "./meanings.ts";
+import { SenseTable } from "./sense-table.ts";
 import { SpelledOut } from "./spelled-out.ts";
 
 /** The topic at a token is that of its block of tokens and the block on each side. */
 const BLOCK = 128;
 const LEAST_TOPIC_IDF = 4.5;
+const NO_MEANINGS = new Meanings().restart(BLOCK);
 
 /** Where a text stands. */
 export interface Placing {
@@ -26,13 +28,17 @@ export interface Placing {
 /** One note's tokens, and what is worked out from the whole of it, each part when it is first asked for. */
 export class Note implements Surroundings {
   readonly tokens: Tokens;
-  readonly meanings: (Meaning | undefined)[] = [];
+  readonly meanings: Meanings = new Meanings();
+  readonly senses: SenseTable;
+  /** How many definitions it seems to give. */
+  definitions = 0;
   readonly #sections: SectionCursor;
   readonly #columns: ColumnCursor;
   readonly spelledOut: SpelledOut;
   readonly #model: Model;
   readonly #label: Tokens;
   readonly #sum: VectorSum;
+  readonly #words = new Int32Array(2 * BLOCK + 1);
   readonly #topic = new Float32Array(DIMENSIONS);
   readonly #blockSums = Array.from({ length: 3 }, () => ({ block: ABSENT, sum: new Float32Array(DIMENSIONS) }));
   #topicBlock: number = ABSENT;
@@ -45,14 +51,13 @@ export class Note implements Surroundings {
     this.#label = new Tokens(model.vocabulary);
     this.#sections = new SectionCursor(this.tokens, model.headings);
     this.#columns = new ColumnCursor(this.tokens);
-    this.spelledOut = new SpelledOut(this.tokens, model.idf.length);
+    this.senses = new SenseTable(model);
+    this.spelledOut = new SpelledOut(this.tokens, this.senses, model.idf.length);
   }
 
   read(text: string, { section, documentType, isFragment }: Placing = {}): this {
     const { limit } = this.tokens.read(text, isFragment ? EDGE : LINE_BREAK);
-    this.meanings.fill(undefined);
-    while (this.meanings.length < limit + MARGIN) this.meanings.push(undefined);
-    this.meanings.length = limit + MARGIN;
+    this.meanings.restart(limit + MARGIN);
     this.#sections.restart(
       typeof section === "string"
         ? lookUp(this.#model.headings, phraseHash(this.#label.read(section)))
@@ -86,7 +91,7 @@ export class Note implements Surroundings {
       const sum = this.#sumOf(near);
       for (let d = 0; d < DIMENSIONS; d++) topic[d] += sum[d];
     }
-    if (this.#documentType) this.#addWords(this.#label.read(this.#documentType), [], MARGIN, BLOCK, topic);
+    if (this.#documentType) this.#addWords(this.#label.read(this.#documentType), NO_MEANINGS, MARGIN, BLOCK, topic);
     centre(topic, this.#model.meanContext);
     return topic;
   }
@@ -100,24 +105,19 @@ export class Note implements Surroundings {
     return cached.sum;
   }
 
-  #addWords(
-    { id, limit }: Tokens,
-    meanings: Surroundings["meanings"],
-    from: number,
-    to: number,
-    sum: Float32Array,
-  ): void {
-    this.#sum.into(sum);
+  #addWords({ id, limit }: Tokens, { head, second }: Meanings, from: number, to: number, sum: Float32Array): void {
+    const { idf } = this.#model;
+    const words = this.#words;
+    let count = 0;
+    // Each word is written down, and kept by counting it, since no branch could foresee which ones tell.
     for (let token = from; token < Math.min(to, limit); token++) {
-      const words = meanings[token]?.words;
-      if (words) for (const word of words) this.#addWord(word);
-      else this.#addWord(id[token]);
+      const word = Math.max(0, head[token] || id[token]);
+      words[count] = word;
+      count += Number(word >= FIRST_WORD) & Number(idf[word] >= LEAST_TOPIC_IDF);
+      if (head[token] > 0 && second[token] > 0 && idf[second[token]] >= LEAST_TOPIC_IDF) words[count++] = second[token];
     }
+    this.#sum.into(sum);
+    for (let n = 0; n < count; n++) this.#sum.add(words[n], idf[words[n]]);
     this.#sum.finish();
-  }
-
-  #addWord(word: number): void {
-    const idf = this.#model.idf[word];
-    if (word >= FIRST_WORD && idf >= LEAST_TOPIC_IDF) this.#sum.add(word, idf);
   }
 }

@@ -1,21 +1,22 @@
-import type { Meaning } from "../../model/meanings.ts";
 import { MARGIN, type Tokens } from "../../text/tokens.ts";
+import type { SenseTable } from "./sense-table.ts";
 
 /** The words of a long form may stand in any order, with this many other tokens among them. */
 const SLACK = 2;
 
-/** Whether a note has a sense's long form anywhere: "mitral stenosis … the MS". */
+/** Whether a note has a sense's long form anywhere: "mitral stenosis … the MS". Senses go by their number in the model. */
 export class SpelledOut {
   readonly #tokens: Tokens;
-  /** By word id: the number of the last note that had the word. */
-  readonly #lastSeen: Uint32Array;
-  readonly #answers = new Map<Meaning, boolean>();
-  #note = 0;
+  readonly #senses: SenseTable;
+  /** A bit for each word id. */
+  readonly #words: Int32Array;
+  readonly #answers = new Map<number, boolean>();
   #isIndexed = false;
 
-  constructor(tokens: Tokens, vocabularySize: number) {
+  constructor(tokens: Tokens, senses: SenseTable, vocabularySize: number) {
     this.#tokens = tokens;
-    this.#lastSeen = new Uint32Array(vocabularySize);
+    this.#senses = senses;
+    this.#words = new Int32Array(Math.ceil(vocabularySize / 32));
   }
 
   restart(): void {
@@ -25,29 +26,35 @@ export class SpelledOut {
 
   hasWord(id: number): boolean {
     if (!this.#isIndexed) this.#index();
-    return this.#lastSeen[id] === this.#note;
+    return id > 0 && (this.#words[id >> 5] & (1 << id)) !== 0;
   }
 
-  /** The share of the meaning's words that the note has somewhere. */
-  shareOf({ phrase }: Meaning): number {
+  /** The share of the sense's words that the note has somewhere. */
+  shareOf(sense: number): number {
+    const phrase = this.#senses.phrases[sense];
     let count = 0;
     for (let n = 0; n < phrase.length; n++) count += Number(this.hasWord(phrase[n]));
     return count && count / phrase.length;
   }
 
-  has(meaning: Meaning): boolean {
-    if (meaning.phrase.length === 0 || !this.hasWord(meaning.phrase[0]) || this.shareOf(meaning) < 1) return false;
-    return this.#answers.getOrInsertComputed(meaning, () => this.#search(meaning));
+  has(sense: number): boolean {
+    return this.hasWord(this.#senses.head[sense]) && this.#hasPhrase(sense);
+  }
+
+  #hasPhrase(sense: number): boolean {
+    const phrase = this.#senses.phrases[sense];
+    if (this.shareOf(sense) < 1) return false;
+    return phrase.length === 1 || this.#answers.getOrInsertComputed(sense, () => this.#search(phrase));
   }
 
   #index(): void {
     const { id, limit } = this.#tokens;
-    const note = ++this.#note;
-    for (let token = MARGIN; token < limit; token++) this.#lastSeen[id[token]] = note;
+    const words = this.#words.fill(0);
+    for (let token = MARGIN; token < limit; token++) words[id[token] >> 5] |= 1 << id[token];
     this.#isIndexed = true;
   }
 
-  #search({ phrase }: Meaning): boolean {
+  #search(phrase: readonly number[]): boolean {
     const ids = this.#tokens.id.subarray(0, this.#tokens.limit);
     const reach = phrase.length - 1 + SLACK;
     for (let at = ids.indexOf(phrase[0]); at >= 0; at = ids.indexOf(phrase[0], at + 1)) {

@@ -4,6 +4,7 @@ import {
   wordsStartingWith,
 } from "../../../language/annotate/guess/clippings.ts";
 import { Context, type Surroundings } from "../../../language/annotate/score/context.ts";
+import { Meanings } from "../../../language/annotate/score/meanings.ts";
 import {
   CLIPPED,
   DIMENSIONS,
@@ -94,11 +95,11 @@ function vocabularyFrom(counts: CorpusCounts, lists: Recipe["wordLists"]): WordS
   const isFullWord = (id: number): boolean => id < MOST_VECTORS / 3 && wordFlags[id] === ORDINARY;
   const fullWords = [...ids].filter(([, id]) => isFullWord(id)).sort((a, b) => (a[0] < b[0] ? -1 : 1));
   const clippings = fullWords.flatMap(([word]) => beginningsOf(word)).map((clipping) => [clipping, CLIPPING] as const);
+  // The commonest words come first: each keeps its hash, and is found at the first probe.
+  const vocabulary = new Map<number, number>();
+  for (const [word, id] of [...ids, ...plurals.toReversed(), ...clippings]) vocabulary.getOrInsert(hashText(word), id);
   const space: WordSpace = {
-    // Of two words with one hash, the commoner comes last and keeps it.
-    vocabulary: packTable(
-      new Map([...clippings, ...plurals, ...[...ids].reverse()].map(([word, id]) => [hashText(word), id])),
-    ),
+    vocabulary: packTable(vocabulary),
     words: packStrings(rows.map(([word]) => word)),
     wordFlags,
     idf: Float32Array.from(rows, ([, count]) =>
@@ -148,12 +149,13 @@ function keepTopical({ ids, stretches }: IdStream, idf: Float32Array): IdStream 
 
 async function meanContextOf(corpus: Corpus, space: WordSpace): Promise<Float32Array> {
   const tokens = new Tokens(space.vocabulary);
-  const passage: Surroundings = { tokens, meanings: [], sectionAt: () => ABSENT, headingAt: () => ABSENT };
+  const meanings = new Meanings();
+  const passage: Surroundings = { tokens, meanings, sectionAt: () => ABSENT, headingAt: () => ABSENT };
   const context = new Context(space);
   const sum = new Float64Array(DIMENSIONS);
   let total = 0;
   await corpus(({ text, source }) => {
-    tokens.read(text, LINE_BREAK);
+    meanings.restart(tokens.read(text, LINE_BREAK).limit + MARGIN);
     for (
       let token = MARGIN + (text.length % MEAN_CONTEXT_SPACING);
       token < tokens.limit;
