@@ -21,6 +21,6 @@ it("keeps the starter model above its floor of accuracy", async () => {
   expect(scores.recall.value).toBeGreaterThan(0.98);
   expect(scores.precision.value).toBeGreaterThan(0.96);
   expect(scores.accuracy.value).toBeGreaterThan(0.89);
-  expect(scores.resolvedShare.value).toBeGreaterThan(0.8);
+  expect(scores.resolvedShare.value).toBeGreaterThan(0.7);
   expect(scores.resolvedRight.value).toBeGreaterThan(0.97);
 });

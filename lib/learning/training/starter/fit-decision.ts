@@ -19,6 +19,12 @@ export interface Case {
   weight: number;
 }
 
+interface Lesson extends Case {
+  /** The chance that each candidate should get. */
+  target: number[];
+}
+
+const TEACHERS = 4;
 const EPOCHS = 14;
 const BATCH = 32;
 const RATE = 0.006;
@@ -86,12 +92,12 @@ export function chancesOf(network: Network, { span, candidates }: Case, sums: Fl
 }
 
 /** Adds the slope of one case's negative log-likelihood. `room` holds arrays to work in. */
-function addGradient(network: Network, one: Case, gradient: Float64Array, room: Float64Array[]): void {
+function addGradient(network: Network, one: Lesson, gradient: Float64Array, room: Float64Array[]): void {
   while (room.length < one.candidates.length + 2) room.push(new Float64Array(ROW));
   const chances = chancesOf(network, one, room);
   const [slopes, ofSpan] = [room[chances.length], room[chances.length + 1].fill(0)];
   for (const [n, { role, inputs }] of one.candidates.entries()) {
-    const error = one.weight * (chances[n] - Number(n === one.label));
+    const error = one.weight * (chances[n] - one.target[n]);
     if (!inputs || Math.abs(error) < 1e-5) continue;
     const outputs = FIRST_OUTPUT + role * HIDDEN_UNITS;
     slopes.fill(0)[HIDDEN_UNITS + role] = error;
@@ -106,13 +112,28 @@ function addGradient(network: Network, one: Case, gradient: Float64Array, room: 
   addRows(gradient, one.span, ofSpan);
 }
 
-/** Maximum likelihood by Adam (Kingma and Ba 2015). This is also what calibrates the confidence. */
+/**
+ * This is also what calibrates the confidence. A small network's answers to rare cases depend much on its random start,
+ * so several are fitted, and the one that ships learns their mean (Hinton et al. 2015).
+ */
 export function fitDecision(start: DecisionWeights, cases: readonly Case[]): DecisionWeights {
   if (cases.length === 0) return start;
+  const labelled = cases.map((one) => ({ ...one, target: one.candidates.map((_, n) => Number(n === one.label)) }));
+  const teachers = Array.from({ length: TEACHERS }, (_, n) => new Network(fitNetwork(start, labelled, `teacher ${n}`)));
+  const taught = cases.map((one) => {
+    const opinions = teachers.map((teacher) => chancesOf(teacher, one));
+    const target = one.candidates.map((_, n) => opinions.reduce((sum, chances) => sum + chances[n], 0) / TEACHERS);
+    return { ...one, target };
+  });
+  return fitNetwork(start, taught, "decision");
+}
+
+/** Maximum likelihood by Adam (Kingma and Ba 2015). */
+function fitNetwork(start: DecisionWeights, cases: readonly Lesson[], seed: string): DecisionWeights {
   const network = new Network(start);
   const { weights } = network;
   const anchor = weights.slice();
-  const random = seededRandom("decision");
+  const random = seededRandom(seed);
   for (let n = 0; n < FIRST_OUTPUT; n++)
     if (n % ROW < HIDDEN_UNITS) weights[n] = START_SPREAD * (random() / 2 ** 31 - 1);
   const [gradient, mean, square] = [0, 1, 2].map(() => new Float64Array(weights.length));

@@ -12,6 +12,7 @@ import { correctForm, type Lesson, type Restraint, withoutSingletons } from "../
 import { applyWeights, strongest } from "../profile.ts";
 import { blendProfile, SAMPLE_KINDS } from "../sample-kinds.ts";
 import { choiceOf, fitBlend, type SenseProfiles } from "./blend.ts";
+import { literatureOf, withChanceBrackets } from "./brackets.ts";
 import type { CorpusHarvest } from "./corpus-harvest.ts";
 import { type Case, casesIn, fitDecision } from "./fit-decision.ts";
 import { applyUsage } from "./form-usage.ts";
@@ -37,6 +38,13 @@ const USUAL_WORD_VALUE = 0.6;
 const FREQUENT_MENTIONS = 20;
 /** In the lexicon's `source`: the sense was added while the training notes were written. */
 const FROM_NOTES = "notes";
+
+export interface HeldApart {
+  /** For each fold, the forms as they are without its notes. */
+  withoutFold: DraftForm[][];
+  /** The senses that fitting treats as unlisted. */
+  rules: SiteRule[];
+}
 
 const folds = Array.from({ length: FOLDS }, (_, fold) => fold);
 
@@ -152,13 +160,13 @@ function fitAnyForm(sightings: readonly Sighting[]): DraftForm {
   return form;
 }
 
-/** Gives the draft, which holds the recipe's lexicon and no weights, all that the harvest and the notes teach. */
-export function fitStarter(
+/** Gives the draft, which holds the recipe's lexicon and no weights, the weights of its forms. */
+export function fitForms(
   draft: Draft,
   recipe: Recipe,
   harvest: CorpusHarvest,
   notes: readonly TrainingNote[],
-): Case[] {
+): HeldApart {
   applyUsage(draft.forms, recipe, harvest.usage);
   const bare = openDraft(draft);
   const all = sight(bare, notes);
@@ -191,14 +199,25 @@ export function fitStarter(
   const formsFor = (fold?: number): DraftForm[] =>
     fitted.map((forms, index) => forms.get(fold) ?? forms.get(undefined) ?? draft.forms[index]);
   const banned = Map.groupBy(rules, ({ abbreviation }) => abbreviation);
-  const cases = folds.flatMap((fold) => {
-    const heldApart = notes.filter((note) => note.fold === fold);
-    const forms = formsFor(fold).filter(
-      ({ key, senses }) => banned.get(key)?.length !== senses.filter((sense) => !isPlain(sense)).length,
-    );
+  const isListed = ({ key, senses }: DraftForm): boolean =>
+    banned.get(key)?.length !== senses.filter((sense) => !isPlain(sense)).length;
+  const withoutFold = folds.map((fold) => formsFor(fold).filter(isListed));
+  draft.forms = formsFor();
+  return { withoutFold, rules };
+}
+
+/** Fits the decision to what each fold's notes come to under forms that have not seen them. */
+export function fitDecisionApart(
+  draft: Draft,
+  { withoutFold, rules }: HeldApart,
+  notes: readonly TrainingNote[],
+): Case[] {
+  draft.blend.literature = literatureOf(openDraft(draft), notes);
+  const all = [...notes, ...notes.flatMap(withChanceBrackets)];
+  const cases = withoutFold.flatMap((forms, fold) => {
+    const heldApart = all.filter((note) => note.fold === fold);
     return heldApart.length > 0 ? casesIn(openDraft({ ...draft, forms }), heldApart, rules) : [];
   });
-  draft.forms = formsFor();
   draft.blend.decision &&= fitDecision(draft.blend.decision, cases);
   return cases;
 }
