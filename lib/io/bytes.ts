@@ -6,7 +6,8 @@ import { inMegabytes, LIMITS } from "./limits.ts";
 
 export type { ByteSource };
 
-const CHUNK_BYTES = 256 * 1024;
+/** Small enough that a chunk and what is made of it are collected young. Four times this took half as much memory again. */
+const CHUNK_BYTES = 64 * 1024;
 
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);

@@ -25,7 +25,7 @@ export interface Batch {
 /** Below this, starting threads and warming them up costs more than they save. */
 const BYTES_WORTH_THREADS = 16 * 1024 * 1024;
 /** How much may wait to be worked on or written, for each thread. This is what keeps memory flat. */
-const BYTES_AHEAD = 2 * 1024 * 1024;
+const BYTES_AHEAD = 1024 * 1024;
 const STEPS_AHEAD = 64;
 
 /** Takes steps in the order that they were added, each as soon as it can, while more are being added. */

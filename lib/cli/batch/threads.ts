@@ -5,10 +5,12 @@ import { packageFile } from "../../io/package-root.ts";
 import type { Job, Runner } from "./task.ts";
 
 /** A thread has its next pieces at hand, so it does not wait while the main thread works on one of its own. */
-const PIECES_AT_HAND = 8;
+const PIECES_AT_HAND = 4;
 const BYTES_AT_HAND = 1024 * 1024;
 /** A thread that outlasts a slow reader or writer stays warm. */
 const IDLE_MS = 60_000;
+/** Left to itself, the engine takes 100 MB more for each thread, and is no faster. */
+const YOUNG_MEGABYTES = 48;
 
 /** The threads beside the main one, which works too: each thread compiles the code anew, and that takes seconds. */
 export class Threads implements AsyncDisposable {
@@ -27,6 +29,7 @@ export class Threads implements AsyncDisposable {
       maxThreads: most,
       concurrentTasksPerWorker: PIECES_AT_HAND,
       idleTimeout: IDLE_MS,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
     });
   }
 
