@@ -9,8 +9,7 @@ const PATH = "test/fixtures/held-apart-notes.txt";
 
 it("stops early only where the whole decision would give the same answer", () => {
   const [early, whole] = [new Reader(loadStarterModel()), new Reader(loadStarterModel())];
-  // A decision that is watched is made in full.
-  whole.decider.witness = { span() {}, candidate() {} };
+  whole.decider.stopsEarly = false;
   const stopped = parseNotes(readFileSync(PATH, "utf8"), PATH).flatMap(({ text }) => {
     const full = whole.read(text);
     return early

@@ -17,6 +17,9 @@ const SAFE_LEAD = { neighbours: 6.5, words: 5.8, vector: 5.8 };
 /** What a lead gains when the note defines the form so, or has it so beyond doubt elsewhere. */
 const BORNE_OUT = 3.5;
 
+/** A form that is often a plain word is left out at even odds, so the word needs this much less. */
+const WORD_ALLOWANCE = 1.5;
+
 /** An everyday word, such as "left" or "patient", is in too many notes to speak for its short form. */
 const LEAST_RIVAL_RARITY = 5;
 
@@ -30,6 +33,8 @@ export interface Witness {
 /** The one decision: among a span's senses, an unlisted sense, the plain word, and what the note defines. */
 export class Decider {
   readonly scorer: Scorer;
+  /** Training turns this off, to see the whole decision. */
+  stopsEarly = true;
   witness: Witness | undefined;
   readonly #note: Note;
   readonly #anyForm: Form;
@@ -83,8 +88,9 @@ export class Decider {
   #concludes(mention: Mention, scores: number[], safeLead: number): boolean {
     const { form, priors, definition } = mention;
     const best = leaderOf(scores);
-    const lead = leadOf(scores, best);
-    if (lead + BORNE_OUT < safeLead || best === form.count || this.witness) return false;
+    const isLikelyWord = best === priors.word && priors.isListed && priors.isOftenWord;
+    const lead = leadOf(scores, best) + (isLikelyWord ? WORD_ALLOWANCE : 0);
+    if (lead + BORNE_OUT < safeLead || best === form.count || !this.stopsEarly) return false;
     const elsewhere = form === this.#anyForm ? undefined : this.#concluded.get(priors);
     const support = definition || elsewhere === best ? BORNE_OUT : 0;
     if (lead + support < safeLead || (elsewhere ?? best) !== best || this.#isContested(mention, best)) return false;

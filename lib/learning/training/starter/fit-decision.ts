@@ -51,6 +51,7 @@ export function startingDecision(start: StartingWeights): DecisionWeights {
 /** The decisions that a model makes in notes that it has not learned from. */
 export function casesIn(model: Model, notes: readonly TrainingNote[], rules: readonly SiteRule[] = []): Case[] {
   const reader = new Reader(model, { rules });
+  reader.decider.stopsEarly = false;
   const scratch = new Tokens(model.vocabulary);
   const cases: Case[] = [];
   let easy = 0;

@@ -3,7 +3,7 @@ import type { Form, Priors } from "../../../language/annotate/detect/forms.ts";
 import { frameAt } from "../../../language/annotate/detect/frames.ts";
 import type { Mention } from "../../../language/annotate/detect/mention.ts";
 import { Reader } from "../../../language/annotate/reader.ts";
-import { leadOf } from "../../../language/annotate/score/scorer.ts";
+import { leaderOf, leadOf } from "../../../language/annotate/score/scorer.ts";
 import type { DraftForm } from "../../../language/model/draft.ts";
 import { type Model, type Shortcut, THE_WORD } from "../../../language/model/model.ts";
 import { Tokens } from "../../../language/text/tokens.ts";
@@ -82,6 +82,7 @@ function shortcutsFor(priors: Priors, trials: readonly Trial[]): Shortcut[] {
 /** `model` is the draft's, with no shortcuts yet. A note need have no labels. */
 export function addShortcuts(forms: readonly DraftForm[], model: Model, notes: readonly TrainingNote[]): void {
   const reader = new Reader(model);
+  reader.decider.stopsEarly = false;
   const { tokens } = reader.note;
   const scratch = new Tokens(model.vocabulary);
   const seen = new Map<Priors, { form: Form; trials: Trial[] }>();
@@ -93,7 +94,7 @@ export function addShortcuts(forms: readonly DraftForm[], model: Model, notes: r
       const { trials } = seen.getOrInsertComputed(priors, () => ({ form, trials: [] }));
       const label = answerFor(mention, note, tokens, scratch);
       if (label === undefined && trials.length >= MOST_TRIALS) continue;
-      const leader = scores.indexOf(Math.max(...scores));
+      const leader = leaderOf(scores);
       // A sense takes no shortcut where the spelling is suspect.
       if (signs !== 0 && leader !== priors.word) continue;
       trials.push({ frame: frameAt(tokens, first, last), leader, lead: leadOf(scores, leader), chances, label });
