@@ -5,9 +5,10 @@ import { ABSENT } from "../../text/int-table.ts";
 import * as Id from "../../text/token-ids.ts";
 import type { Tokens } from "../../text/tokens.ts";
 import type { AnnotatorSettings } from "../settings.ts";
-import { type Form, Forms, type Priors } from "./forms.ts";
+import { type Form, Forms } from "./forms.ts";
 import { Mention } from "./mention.ts";
 import { Openings } from "./openings.ts";
+import type { Priors } from "./priors.ts";
 import { isAmongCapitals, isPartOfWord, opensDottedPair, RUNS_ON, signsOf } from "./spelling.ts";
 
 const LONGEST_ACRONYM = 7;

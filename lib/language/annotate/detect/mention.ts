@@ -1,6 +1,7 @@
 import type { DefinedMeaning } from "../definitions/meaning.ts";
-import type { Form, Priors } from "./forms.ts";
+import type { Form } from "./forms.ts";
 import type { Pin } from "./pins.ts";
+import type { Priors } from "./priors.ts";
 
 const SURELY_A_WORD = 0.97;
 

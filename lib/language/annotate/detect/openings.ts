@@ -5,8 +5,9 @@ import { ABSENT } from "../../text/int-table.ts";
 import { ownCopy } from "../../text/remembering.ts";
 import { BREAK, COMMA, FIRST_WORD, FULL_STOP, MARK, MIXED, UPPER } from "../../text/token-ids.ts";
 import type { Tokens } from "../../text/tokens.ts";
-import type { Form, Forms, Priors } from "./forms.ts";
+import type { Form, Forms } from "./forms.ts";
 import { EVERY_FRAME, type Frames, frameAt, isAmongFrames, NO_FRAME } from "./frames.ts";
+import type { Priors } from "./priors.ts";
 
 /** What the lexicon has for one word in one letter case. Its frames are those in which it is surely a plain word. */
 export interface Opening extends Frames {

@@ -10,17 +10,16 @@ export const PRIOR_MEASURES = ["log", "plain", "plainOdds", "unlisted", "word"] 
 export function priorMeasures(chances: readonly number[], sense: number, plain: number): number[] {
   const chance = chances[sense];
   const log = Math.log(chance);
-  const [isPlain, isUnlisted, isWord] = [plain, chances.length - 2, chances.length - 1].map((n) => Number(sense === n));
-  return [log, isPlain, isPlain && log - Math.log1p(-chance), isUnlisted, isWord];
+  const isPlain = Number(sense === plain);
+  const fromEnd = chances.length - sense;
+  return [log, isPlain, isPlain && log - Math.log1p(-chance), Number(fromEnd === 2), Number(fromEnd === 1)];
 }
 
 export function priorScores(chances: readonly number[], plain: number, { prior }: Blend): number[] {
+  const weights = PRIOR_MEASURES.map((name) => prior[name] ?? 0);
   return chances.map((chance, sense) =>
     chance === 0
       ? -Infinity
-      : priorMeasures(chances, sense, plain).reduce(
-          (sum, value, m) => sum + value * (prior[PRIOR_MEASURES[m]] ?? 0),
-          0,
-        ),
+      : priorMeasures(chances, sense, plain).reduce((sum, value, m) => sum + value * weights[m], 0),
   );
 }

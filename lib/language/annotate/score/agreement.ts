@@ -1,7 +1,8 @@
 // What the other mentions of a note say about one: mentions written alike tend to share a sense, and a writer keeps
 // to one country's shorthand and one use of capitals.
-import type { Form, Priors } from "../detect/forms.ts";
+import type { Form } from "../detect/forms.ts";
 import type { Mention } from "../detect/mention.ts";
+import type { Priors } from "../detect/priors.ts";
 
 /** Votes from −1 to 1 on one habit of the writer. */
 class Habit {

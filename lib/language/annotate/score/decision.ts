@@ -1,8 +1,9 @@
 import { starterDecision } from "../../model/load.ts";
 import type { Model } from "../../model/model.ts";
-import type { Form, Priors } from "../detect/forms.ts";
+import type { Form } from "../detect/forms.ts";
 import { frameAt, isAmongFrames } from "../detect/frames.ts";
 import type { Mention } from "../detect/mention.ts";
+import type { Priors } from "../detect/priors.ts";
 import { Agreement } from "./agreement.ts";
 import { bestFit, type Measured, Measurer, roleOf } from "./measures.ts";
 import { Network } from "./network.ts";

@@ -1,7 +1,8 @@
 // Finds where the whole decision always comes out the same way, so that reading can stop early there.
-import type { Form, Priors } from "../../../language/annotate/detect/forms.ts";
+import type { Form } from "../../../language/annotate/detect/forms.ts";
 import { frameAt } from "../../../language/annotate/detect/frames.ts";
 import type { Mention } from "../../../language/annotate/detect/mention.ts";
+import type { Priors } from "../../../language/annotate/detect/priors.ts";
 import { Reader } from "../../../language/annotate/reader.ts";
 import { leaderOf, leadOf } from "../../../language/annotate/score/scorer.ts";
 import type { DraftForm } from "../../../language/model/draft.ts";
