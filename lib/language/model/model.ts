@@ -101,6 +101,8 @@ export interface FormRecord {
   valueDigits?: number;
   /** By written variant. The empty one is for text in capitals. */
   shortcuts?: Record<string, Shortcut[]>;
+  /** A site has fitted it, so that the rest of the context may overturn any lead, and reading never stops early. */
+  isTaught?: boolean;
 }
 
 /** The weights of the evidence that is not folded into each sense's own weights. */

@@ -73,7 +73,7 @@ export class Forms {
 }
 
 function decode(
-  { key, senses, variants, unlisted, errorProne, valueDigits, shortcuts }: FormRecord,
+  { key, senses, variants, unlisted, errorProne, valueDigits, shortcuts, isTaught = false }: FormRecord,
   index: number,
   { firstSense }: Model,
 ): Form {
@@ -86,6 +86,7 @@ function decode(
     plain,
     valueDigits,
     errorProne,
+    isTaught,
     senses: senses.map(withEveryField),
     isGenerative: key.includes(ANY_NUMBER),
     isSlashed: /^[a-z]+(?:\/[a-z]+)+$/.test(key),

@@ -91,7 +91,7 @@ export class Decider {
     const best = leaderOf(scores);
     const isLikelyWord = best === priors.word && priors.isListed && priors.isOftenWord;
     const lead = leadOf(scores, best) + (isLikelyWord ? WORD_ALLOWANCE : 0);
-    if (lead + BORNE_OUT < safeLead || best === form.count || !this.stopsEarly) return false;
+    if (lead + BORNE_OUT < safeLead || best === form.count || form.isTaught || !this.stopsEarly) return false;
     const elsewhere = form === this.#anyForm ? undefined : this.#concluded.get(priors);
     const support = definition || elsewhere === best ? BORNE_OUT : 0;
     if (lead + support < safeLead || (elsewhere ?? best) !== best || this.#isContested(mention, best)) return false;

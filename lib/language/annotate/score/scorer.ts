@@ -101,7 +101,7 @@ export class Scorer {
     for (let d = 0; d < DIMENSIONS; d++) vector[d] += topicWeight * topic[d];
     const scores = byWords.slice();
     const { scale } = note.senses;
-    const hopeless = scores[leaderOf(scores)] - OUT_OF_REACH;
+    const hopeless = form.isTaught ? -Infinity : scores[leaderOf(scores)] - OUT_OF_REACH;
     for (let n = 0, sense = form.firstSense; n < form.count; n++, sense++)
       if (scale[sense] !== 0 && scores[n] > hopeless)
         scores[n] += scale[sense] * dot(vector, senseVectors, (sense * DIMENSIONS) | 0);

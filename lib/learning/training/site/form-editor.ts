@@ -23,8 +23,13 @@ import { writtenSample } from "../samples.ts";
 
 /** The share of a form's mentions that a newly listed way of writing it is taken to have. */
 const NEW_SHARE = { word: 0.9, abbreviation: 0.2 };
+/**
+ * What the prior of an unlisted sense is divided by when a form loses its shortcuts, or gets its first rival. Mentions
+ * that were sure without being weighed are weighed from then on, and must not fall into doubt for that alone.
+ */
+const WAS_SURE = { byShortcut: 10, always: 100 };
 
-function entryOf({ abbreviation, expansion, cui }: SiteEntry): LexiconEntry {
+function entryOf({ abbreviation, expansion, cui, cues = [] }: SiteEntry): LexiconEntry {
   const phrases = expansion === PLAIN_WORD ? [] : [expansion];
   return {
     key: shortFormKey(abbreviation),
@@ -32,7 +37,7 @@ function entryOf({ abbreviation, expansion, cui }: SiteEntry): LexiconEntry {
     expansion,
     cui,
     phrases,
-    contexts: [],
+    contexts: cues,
     tags: [],
     sources: [],
   };
@@ -43,6 +48,19 @@ export function shiftPriors(variant: Variant, weights: readonly number[], share:
   const total = weights.reduce((sum, weight) => sum + weight);
   const moved = variant.priors.some(Boolean) ? share : 1;
   variant.priors = variant.priors.map((prior, n) => (1 - moved) * prior + (moved * weights[n]) / total);
+}
+
+/** What the site teaches may overturn a shortcut, unless that is for an everyday word that is written otherwise. */
+function dropShortcuts(form: DraftForm, written: string): void {
+  if (!form.shortcuts) return;
+  const all = Object.entries(form.shortcuts);
+  if (all.some(([, shortcuts]) => shortcuts.some(({ candidate }) => candidate !== THE_WORD)))
+    form.unlisted /= WAS_SURE.byShortcut;
+  form.shortcuts = Object.fromEntries(
+    all
+      .filter(([variant]) => variant !== written && variant !== "")
+      .map(([variant, shortcuts]) => [variant, shortcuts.filter(({ candidate }) => candidate === THE_WORD)]),
+  );
 }
 
 /** By wording key, the sense that was learned from the most samples. */
@@ -102,11 +120,7 @@ export class FormEditor {
 
   /** A variant that is added starts with the priors that the model gave it. A new form's are all zero. */
   variantFor(form: DraftForm, written: string): Variant {
-    // What the site teaches may overturn a shortcut, unless that is for an everyday word that is written otherwise.
-    const kept = Object.entries(form.shortcuts ?? {})
-      .filter(([variant]) => variant !== written && variant !== "")
-      .map(([variant, shortcuts]) => [variant, shortcuts.filter(({ candidate }) => candidate === THE_WORD)]);
-    form.shortcuts &&= Object.fromEntries(kept);
+    dropShortcuts(form, written);
     const listed =
       form.variants.find((variant) => variant.written === written) ??
       form.variants.find((variant) => variant.written === withoutDots(written));
@@ -131,6 +145,8 @@ export class FormEditor {
   addSense(form: DraftForm, expansion: string, cui: string | undefined): number {
     // One place is kept for the plain word.
     if (form.senses.length >= MOST_SENSES - Number(expansion !== PLAIN_WORD)) return -1;
+    if (!needsContext(form) && form.variants.some(({ priors }) => priors.some(Boolean)))
+      form.unlisted /= WAS_SURE.always;
     for (const variant of form.variants) variant.priors.push(0);
     this.#edited.add(form);
     const concept = cui ?? conceptOf(this.#draft.space.concepts, wordingKey(expansion));

@@ -4,28 +4,38 @@ import { findSense } from "../../../language/lexicon/same-sense.ts";
 import { shortFormKey, singularOf } from "../../../language/lexicon/short-form.ts";
 import { type Draft, type DraftForm, openDraft } from "../../../language/model/draft.ts";
 import type { Model, Variant } from "../../../language/model/model.ts";
-import { ABSENT } from "../../../language/text/int-table.ts";
 import { Tokens } from "../../../language/text/tokens.ts";
 import { isPlain } from "../draft-lexicon.ts";
 import { interpretSense } from "../labelled-samples.ts";
-import { correctForm, type Lesson, type Restraint } from "../labelled-weights.ts";
-import type { Sample } from "../samples.ts";
+import { correctForm, type Restraint } from "../labelled-weights.ts";
 import { FormEditor, shiftPriors } from "./form-editor.ts";
 import type { LabelledRow } from "./harvest.ts";
+import { type LabelledForm, lessonsOf } from "./label-lessons.ts";
+import { fitOneSided, startOneSided } from "./one-sided.ts";
 import { type Label, withoutOwnWordings } from "./own-wording.ts";
 import { areEnoughPatients } from "./patients.ts";
 import { PrivateReader } from "./private-reader.ts";
+import { Rehearsal } from "./rehearsal.ts";
+import { Topics } from "./topics.ts";
 
 const RESTRAINT: Restraint = { bias: 5, words: 0.1, neighbours: 1, vector: 0.3 };
-/** The model's priors count as this many labels; those of an everyday word, which few label, as many more. */
-const PRIOR_LABELS = { abbreviation: 5, word: 50 };
+/**
+ * The model's priors count as this many labels; those of an everyday word, which few label, as many more. One-sided
+ * labels say little of how often a sense is meant, so they meet more still.
+ */
+const PRIOR_LABELS = { abbreviation: 5, word: 50, oneSided: 60 };
 /** However many labels there are, the model's other senses stay within reach of a clear context. */
 const MOST_SHIFT = 0.85;
+/** The reader's discount, and the highest prior that it applies to. */
+const WORD_IN_CAPITALS = { discount: 20, most: 0.44 };
 /** Longer numbers than those of `T12` and `O2` may identify someone. */
 const IDENTIFIER = /\d{3}|(?:\d+\D+){3}\d/;
 const LONGEST_SHORT_FORM = 30;
 
-const CLOSE_UP = { words: 2, weight: 0.5 };
+interface Admitted extends LabelledForm {
+  /** For each way of writing the form, how many labels each sense has. */
+  counts: Map<Variant, number[]>;
+}
 
 function labelsOf(rows: readonly LabelledRow[], known: ReadonlySet<string>): Label[] {
   return rows.map((row): Label => {
@@ -47,8 +57,29 @@ function withoutPrivateForms(labels: readonly Label[], known: ReadonlySet<string
   return [...groupByKey(labels)].flatMap(([key, group]) => (known.has(key) || mayBeAdded(key, group) ? group : []));
 }
 
-/** Adds what the form lacks and moves its priors. Returns the sense of each label, or -1. */
-function admit(editor: FormEditor, draft: Draft, form: DraftForm, labels: readonly Label[]): number[] {
+/** Among small letters, the reader discounts the plain word of a variant in capitals, down to nothing if it is rare. */
+function keepWordInReach(variant: Variant, plain: number): void {
+  const prior = variant.priors[plain];
+  const wanted = Math.min(WORD_IN_CAPITALS.most, WORD_IN_CAPITALS.discount * prior);
+  if (variant.written !== variant.written.toUpperCase() || wanted <= prior) return;
+  const word = variant.priors.map((_, n) => Number(n === plain));
+  shiftPriors(variant, word, (wanted - prior) / (1 - prior));
+}
+
+function movePriors({ form, counts }: Admitted, isOneSided: boolean): void {
+  const plain = form.senses.findIndex(isPlain);
+  for (const [variant, tally] of counts) {
+    const total = tally.reduce((sum, count) => sum + count);
+    const held = variant.priors[plain] > 0.9 ? PRIOR_LABELS.word : PRIOR_LABELS.abbreviation;
+    const share = total / (total + held + (isOneSided ? PRIOR_LABELS.oneSided : 0));
+    shiftPriors(variant, tally, Math.min(MOST_SHIFT, share));
+    if (tally[plain] > 0) keepWordInReach(variant, plain);
+  }
+}
+
+/** Adds what the form lacks. */
+function admit(editor: FormEditor, draft: Draft, form: DraftForm, labels: readonly Label[]): Admitted {
+  form.isTaught = true;
   const variants = labels.map(({ abbreviation }) => editor.variantFor(form, abbreviation));
   const found = new Map<string, number>();
   const senses = labels.map(({ expansion, row: { wordings = [], cuis = [] } }) => {
@@ -73,29 +104,8 @@ function admit(editor: FormEditor, draft: Draft, form: DraftForm, labels: readon
     tally[senses[n]]++;
     counts.set(variants[n], tally);
   }
-  for (const [variant, tally] of counts) {
-    const total = tally.reduce((sum, count) => sum + count);
-    const isWord = variant.priors[form.senses.findIndex(isPlain)] > 0.9;
-    const held = isWord ? PRIOR_LABELS.word : PRIOR_LABELS.abbreviation;
-    shiftPriors(variant, tally, Math.min(MOST_SHIFT, total / (total + held)));
-  }
-  return senses;
-}
-
-/** A second view of a row with only its nearest words, which must then tell the sense without the topic's help. */
-function closeUp({ text, start, end }: LabelledRow): Sample {
-  // The first part on each side is what touches the mention.
-  const before = text
-    .slice(0, start)
-    .split(" ")
-    .slice(-CLOSE_UP.words - 1)
-    .join(" ");
-  const after = text
-    .slice(end)
-    .split(" ", CLOSE_UP.words + 1)
-    .join(" ");
-  const fragment = before + text.slice(start, end) + after;
-  return { text: fragment, start: before.length, end: fragment.length - after.length, section: ABSENT, weight: 1 };
+  const priors = form.senses.map((_, n) => variants.reduce((sum, one) => sum + one.priors[n], 0) / labels.length);
+  return { form, labels, senses, priors, counts };
 }
 
 /**
@@ -115,24 +125,23 @@ export function learnLabels(
   const counts = { labelled: labels.length, withheld: rows.length - shared.length };
   if (labels.length === 0) return counts;
   const editor = new FormEditor(search, draft, labels);
-  const groups = [...groupByKey(labels).values()].map((group) => {
-    const form = editor.formFor(group[0].abbreviation);
-    return { form, group, senses: admit(editor, draft, form, group) };
-  });
+  const groups = [...groupByKey(labels).values()].map((group) =>
+    admit(editor, draft, editor.formFor(group[0].abbreviation), group),
+  );
   editor.finish();
+  const topics = new Topics(search, draft.forms);
+  const earlier = new PrivateReader(search);
+  const plans = groups.map((group) => startOneSided(group, topics, earlier));
+  for (const [n, group] of groups.entries()) movePriors(group, plans[n] !== undefined);
 
-  const reader = new PrivateReader(openDraft(draft), vocabulary);
-  for (const { form, group, senses } of groups) {
-    const lessons = group.flatMap(({ row }, n): Lesson[] => {
-      const whole = senses[n] >= 0 && reader.inNote(form.key, row);
-      if (!whole) return [];
-      const near = reader.inFragment(form.key, closeUp(row));
-      return [
-        { ...whole, label: senses[n], weight: 1 },
-        ...(near ? [{ ...near, label: senses[n], weight: CLOSE_UP.weight }] : []),
-      ];
-    });
-    if (lessons.length > 0) correctForm(form, lessons, RESTRAINT);
+  const edited = openDraft(draft);
+  const reader = new PrivateReader(edited, vocabulary);
+  const rehearsal = new Rehearsal(edited, draft.forms);
+  for (const [n, group] of groups.entries()) {
+    const lessons = lessonsOf(group, reader);
+    const plan = plans[n];
+    if (plan) fitOneSided(plan, lessons, rehearsal, RESTRAINT);
+    else if (lessons.length > 0) correctForm(group.form, lessons, RESTRAINT);
   }
   return counts;
 }

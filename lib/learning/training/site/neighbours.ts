@@ -9,11 +9,11 @@ import type { Observation } from "./private-reader.ts";
 const PARTS = { words: 1.5, adjacent: 0.8, otherNeighbours: 0.3, vector: 2.2 };
 const NEIGHBOURS = 20;
 /** What the neighbours add to a sense's score when they are close and all agree on it. */
-const PULL = 14;
+const PULL = 9;
 /** A sense that is common everywhere is less telling in a neighbour, or it would swallow the rare ones. */
-const COMMON_DISCOUNT = 0.5;
+const COMMON_DISCOUNT = 0.9;
 /** Stands beside the neighbours' likenesses, so that a few distant ones pull only weakly. */
-const DOUBT = 0.2;
+const DOUBT = 0.6;
 /** The scorer is cautious about a fragment, which lacks the rest of its note. */
 const SHARPNESS = 1.4;
 /** Saerens et al. 2002: how far the site's sense frequencies replace the model's, which count as this many mentions. */
@@ -76,6 +76,13 @@ function voiceOf(chances: readonly number[]): number {
   return best - second;
 }
 
+/** That a context fits no listed sense is a doubt, and a doubt does not grow by being shared. */
+function withRestAtMost(chances: number[], most: number): number[] {
+  const listed = chances.slice(0, -1);
+  const total = listed.reduce((sum, chance) => sum + chance, 0);
+  return total >= 1 - most || total === 0 ? chances : [...listed.map((chance) => (chance * (1 - most)) / total), most];
+}
+
 /** The chance of each sense for each mention, from its own scores and its neighbours' chances. */
 export function smoothChances(mentions: readonly Observation[]): number[][] {
   const neighbours = nearest(mentions.map(({ context }) => context));
@@ -87,6 +94,8 @@ export function smoothChances(mentions: readonly Observation[]): number[][] {
     return mentions.map(({ priors }, row) => {
       const pull = PULL / neighbours[row].reduce((sum, { likeness }) => sum + likeness, DOUBT);
       const pulled = sharpened[row].map((score, n) => {
+        // The form cannot have this sense where it is written so.
+        if (priors[n] === 0) return score;
         const frequency =
           (shares[n] * mentions.length + PRIOR_MENTIONS * priors[n]) / (mentions.length + PRIOR_MENTIONS);
         return score + FREQUENCY_WEIGHT * Math.log(frequency / priors[n]);
@@ -100,5 +109,5 @@ export function smoothChances(mentions: readonly Observation[]): number[][] {
   };
   let chances = own;
   for (let round = 0; round < ROUNDS; round++) chances = smooth(chances);
-  return chances;
+  return chances.map((smoothed, row) => withRestAtMost(smoothed, Math.exp(mentions[row].scores.at(-1) ?? 0)));
 }

@@ -25,9 +25,9 @@ export class PrivateReader {
   readonly #masked: Reader;
 
   /** `vocabulary` holds the words that may be learned. */
-  constructor(model: Model, vocabulary: Int32Array) {
+  constructor(model: Model, vocabulary: Int32Array = model.vocabulary) {
     this.#whole = new Reader(model);
-    this.#masked = new Reader({ ...model, vocabulary });
+    this.#masked = vocabulary === model.vocabulary ? this.#whole : new Reader({ ...model, vocabulary });
   }
 
   /** Nothing, unless the span is a mention of the form with this key and its sense is in doubt. */
@@ -35,7 +35,7 @@ export class PrivateReader {
     const mention = this.#whole.readMarked(row.text, row, row);
     if (mention?.form.key !== key || mention.priors.certain !== undefined) return undefined;
     const count = mention.form.senses.length;
-    this.#masked.glance(row.text, row);
+    if (this.#masked !== this.#whole) this.#masked.glance(row.text, row);
     return {
       priors: sensesAndRest(softmax([...mention.priors.scores]), count),
       scores: sensesAndRest(mention.chances, count).map((chance) => Math.log(chance + LEAST_CHANCE)),

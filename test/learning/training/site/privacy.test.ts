@@ -11,6 +11,7 @@ import {
 import { readDraft } from "../../../../lib/language/model/draft.ts";
 import { ABSENT, hashText, lookUp } from "../../../../lib/language/text/int-table.ts";
 import { labelled } from "../../../support/labelled.ts";
+import { LOCAL_SENSES } from "../../../support/local-senses.ts";
 import { train } from "../../../support/site-training.ts";
 import { LEXICON, PROTOCOL, siteNotes } from "../../../support/training-data.ts";
 
@@ -94,3 +95,21 @@ it.each([
     expect(report).toMatchObject({ labelled: used, addedForms: used, withheld: 1 - used });
   },
 );
+
+it("takes a local sense's topic from no name, and no word from the labels of one patient", async () => {
+  const [{ sense, taught }] = LOCAL_SENSES;
+  const trainWithAside = (aside) =>
+    train({
+      labelled: taught.map((text, n) =>
+        labelled(text.replace("CVA", n === 0 ? `${aside} {RA}` : "{RA}"), sense, { patient: `p${n}` }),
+      ),
+    });
+  const { model } = await trainWithAside("Okwuosa violin");
+  expect((await trainWithAside("Vantongeren violin")).model.version).toBe(model.version);
+  const { weights } = readDraft(model)
+    .forms.find(({ key }) => key === "ra")
+    .senses.find(({ expansion }) => expansion === sense);
+  expect(idIn(model, "violin")).not.toBe(ABSENT);
+  expect(weights.size).toBeGreaterThan(50);
+  expect([...weights.keys()].map(idOf)).not.toContain(idIn(model, "violin"));
+});
