@@ -2,8 +2,6 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { AnnotatorOptions } from "../language/annotate/open-annotator.ts";
 import { DEFAULT_THRESHOLD, localeOf, thresholdOf } from "../language/annotate/settings.ts";
 
-export { openAnnotator, readSettings } from "../language/annotate/open-annotator.ts";
-
 /** Makes a setting's fault one of usage. */
 const checkedBy =
   <Value>(check: (given: string, name: string) => Value) =>

@@ -25,7 +25,7 @@ export async function listenOnLoopback(listener: RequestListener) {
 
 let indexed = false;
 
-export function indexFhirDefinitions() {
+function indexFhirDefinitions() {
   if (indexed) return;
   indexed = true;
   indexStructureDefinitionBundle(readJson("fhir/r4/profiles-types.json"));

@@ -6,7 +6,7 @@ import { containedIn, entriesOf } from "./notes.ts";
 import { type Change, editList, isEmptyPatch, type Patch } from "./patch.ts";
 
 /** What changes about a document's identity: its Bundle, the Composition's `relatesTo`, and the entry that holds it. */
-export interface IdentityChange {
+interface IdentityChange {
   bundle: Patch;
   link?: Change;
   entry: Patch;

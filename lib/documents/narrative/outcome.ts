@@ -41,7 +41,7 @@ const SIZE_LIMITS = {
   pdfSeconds: `${LIMITS.pdfSeconds} seconds of processor time for a PDF, and ${LIMITS.pdfSecondsPerMegabyte} more for each MB`,
 };
 
-export type SizeLimit = keyof typeof SIZE_LIMITS;
+type SizeLimit = keyof typeof SIZE_LIMITS;
 
 /** Why a reader gives no text. In place of `too-large` it may name the limit. */
 export type Refusal = NotRead | `past ${SizeLimit}`;

@@ -26,7 +26,7 @@ import { whyNotRead } from "./narratives.ts";
 export type { EnrichOptions, NoteFinding } from "./annotate-note.ts";
 
 /** What became of one note. It holds no note text. */
-export interface NoteOutcome {
+interface NoteOutcome {
   /** FHIRPath from the root: `Bundle.entry[2].resource`, or the type when the note is the root. */
   place: string;
   resourceType: string;

@@ -14,7 +14,7 @@ export interface StreamOptions {
   name: string;
   /** Told of each bad narrative and each bad line. Without it, a bad line is thrown once the rest has been written. */
   onProblem?(problem: Problem): void;
-  /** Told the counts of each stretch of the input, which `addCounts` totals. */
+  /** Told the counts of each block of the input. */
   onCounts?(counts: Counts): void;
 }
 

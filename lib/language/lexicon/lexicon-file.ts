@@ -7,7 +7,7 @@ import { shortFormKey } from "./short-form.ts";
 const COLUMNS = ["written", "prior", "expansion", "cui", "phrases", "contexts", "tags", "source"] as const;
 const SEPARATOR = "; ";
 /** In the `cui` column: the tables were reviewed, and none has the concept. */
-export const NO_CONCEPT = "-";
+const NO_CONCEPT = "-";
 
 const split = (cell: string): string[] => (cell ? cell.split(SEPARATOR) : []);
 const isTag = (tag: string): tag is SenseTag => SENSE_TAGS.some((known) => known === tag);

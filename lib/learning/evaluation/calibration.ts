@@ -1,7 +1,7 @@
 import { type Share, shareOf } from "./sample-scores.ts";
 
 /** The answers whose confidence is at least `from` and under `to`; the last bin takes in 1. */
-export interface CalibrationBin {
+interface CalibrationBin {
   from: number;
   to: number;
   meanConfidence: number | null;

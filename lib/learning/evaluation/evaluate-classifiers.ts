@@ -25,7 +25,7 @@ export interface Condition {
 }
 
 /** A row of Table 3: a short form that loses ten points or more when the training samples are harvested. */
-export interface Gap {
+interface Gap {
   shortForm: string;
   senses: number;
   harvested: number;

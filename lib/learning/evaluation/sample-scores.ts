@@ -26,7 +26,7 @@ export interface ScoredSample {
   seen?: boolean;
 }
 
-export interface Confusion {
+interface Confusion {
   shortForm: string;
   sense: string;
   answer: string | null;

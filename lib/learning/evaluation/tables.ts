@@ -13,7 +13,7 @@ export interface Table {
   ranked?: true;
 }
 
-export interface Headline {
+interface Headline {
   name: string;
   share: Share;
   meaning: string;

@@ -7,7 +7,7 @@ import { parseJson } from "../../io/json.ts";
 import { linesOf } from "../../io/lines.ts";
 import { interpretSense } from "./sense-labels.ts";
 
-export { interpretSense, type SenseLabel } from "./sense-labels.ts";
+export { interpretSense } from "./sense-labels.ts";
 
 interface Setting {
   section?: string;

@@ -2,7 +2,7 @@ import { PLAIN_WORD } from "../../language/lexicon/lexicon.ts";
 import { findSense, type KnownSense } from "../../language/lexicon/same-sense.ts";
 import type { Tokens } from "../../language/text/tokens.ts";
 
-export type SenseLabel = { kind: "wording"; wording: string } | { kind: "not-an-abbreviation" } | { kind: "skip" };
+type SenseLabel = { kind: "wording"; wording: string } | { kind: "not-an-abbreviation" } | { kind: "skip" };
 
 const NOT_AN_ABBREVIATION = /^(?:GENERAL ENGLISH|NAME|\(word\)|[Nn]ot an abbreviation)$/;
 const UNSURE = /^UNSURED? SENSE$/i;

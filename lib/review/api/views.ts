@@ -67,7 +67,7 @@ export interface MentionView {
   correction?: SenseChoice;
 }
 
-export interface StackView {
+interface StackView {
   model: string;
   samples: string[];
   /** The paths that the worklist and audits read. None stands for the samples. */

@@ -47,7 +47,7 @@ function examplesOf(found: readonly Found[], most: number): Example[] {
 }
 
 /** A form goes by the spelling that is most often in doubt. */
-export function countOf(found: readonly Found[]): FormCount {
+function countOf(found: readonly Found[]): FormCount {
   const doubts = found.filter(isDoubt);
   const [[{ mention }]] = groupsOf(doubts.length > 0 ? doubts : found, (one) => singularOf(one.mention.text));
   const unknown = doubts.filter((one) => one.mention.status === "unknown").length;

@@ -9,7 +9,7 @@ const MOST_PATIENTS = 80_000;
 const ID = /^[\w.-]{1,128}$/;
 
 /** The id in `Patient/ID`, relative or absolute. */
-export function patientIdIn(reference: unknown): string | undefined {
+function patientIdIn(reference: unknown): string | undefined {
   return /(?:^|\/)Patient\/([\w.-]{1,128})(?:\/_history\/[^/]+)?$/i.exec(stringOf(reference) ?? "")?.[1];
 }
 

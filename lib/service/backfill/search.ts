@@ -49,7 +49,7 @@ export function cursorAt(time: number): Cursor {
   return { from: time - (time % 1000), seen: [] };
 }
 
-export function lastUpdatedOf(resource: FhirObject): number {
+function lastUpdatedOf(resource: FhirObject): number {
   return Date.parse(stringOf(objectOf(resource.meta).lastUpdated) ?? "");
 }
 

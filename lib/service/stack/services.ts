@@ -13,7 +13,7 @@ import { createSecretReader } from "./secrets.ts";
 import { followSite, type Site } from "./site.ts";
 import { describeError, type Report, reportAsJsonLines } from "./telemetry.ts";
 
-export interface Clock {
+interface Clock {
   now(): number;
   sleep(milliseconds: number): Promise<void>;
 }

@@ -16,7 +16,7 @@ import { followLearned, followLexicon, followRules, type LearnedLexicon, NOTHING
 import { describeError, type Report } from "./telemetry.ts";
 
 /** What the site's two files hold. */
-export interface Decisions {
+interface Decisions {
   rules: readonly SiteRule[];
   entries: readonly SiteEntry[];
 }

@@ -22,7 +22,7 @@ export interface Listing extends FormRecord {
 }
 
 /** A model's shortcut, with the chances that it gives. */
-export interface Settling extends Frames {
+interface Settling extends Frames {
   candidate: number;
   lead: number;
   chances: number[];

@@ -37,7 +37,7 @@ const IN_CAPITALISED_PAIR = bit("inCapitalisedPair");
 const LIKE_FULL_NAME = bit("likeFullName");
 const POSTAL_CODE = bit("postalCode");
 export const RUNS_ON: number = bit("runsOn");
-export const IN_CODE: number = bit("inCode");
+const IN_CODE: number = bit("inCode");
 const NEAR_LONG_NUMBER = bit("nearLongNumber");
 const FENCED = bit("fenced");
 
@@ -64,7 +64,7 @@ export function isAmongCapitals(tokens: Tokens, flags: Uint8Array, first: number
   return capitalsOnSide(tokens, flags, first - 1, -1) + capitalsOnSide(tokens, flags, last + 1, 1) > 0;
 }
 
-export function isName(tokens: Tokens, flags: Uint8Array, token: number): boolean {
+function isName(tokens: Tokens, flags: Uint8Array, token: number): boolean {
   const id = tokens.id[token];
   const kind = tokens.kind[token];
   if (kind !== Id.TITLE && kind !== Id.UPPER) return id === Id.NAME_MARK;

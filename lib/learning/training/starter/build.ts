@@ -16,7 +16,7 @@ const COMPUTATIONS = 3;
 /** A long computation takes about as long as reading this many sources. */
 const STEPS_PER_COMPUTATION = 20;
 
-export function draftFrom(words: WordSpace, recipe: Recipe): Draft {
+function draftFrom(words: WordSpace, recipe: Recipe): Draft {
   const space = spaceFor(words, recipe.lexicon);
   space.concepts = withConcepts(space.concepts, recipe.concepts);
   const { forms, longForms } = draftForms(space, recipe.lexicon);

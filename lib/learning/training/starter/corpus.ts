@@ -4,7 +4,7 @@ import { InputError } from "../../../io/input-error.ts";
 import { readRecords } from "../../../io/lines.ts";
 import type { Source } from "./recipe.ts";
 
-export interface CorpusDocument {
+interface CorpusDocument {
   id: string;
   text: string;
   source: Source;

@@ -21,7 +21,7 @@ export interface Source {
 }
 
 /** A mention in the corpus and its sense. The text stays in the corpus. */
-export interface CorpusLabel {
+interface CorpusLabel {
   source: string;
   id: string;
   start: number;
