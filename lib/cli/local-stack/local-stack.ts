@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
+import { mkdir } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SQSBatchResponse } from "aws-lambda";
 import { InputError } from "../../io/input-error.ts";
 import { FolderStore } from "../../io/stores/folder-store.ts";
 import type { RunResult } from "../../service/retrain/run.ts";
 import type { Config, Environment } from "../../service/stack/config.ts";
+import { INBOX } from "../../service/stack/layout.ts";
 import { createServices, type Services } from "../../service/stack/services.ts";
 import { describeError, type Report } from "../../service/stack/telemetry.ts";
 import { FolderQueue } from "./folder-queue.ts";
@@ -53,6 +55,8 @@ export class LocalStack {
     const data = new FolderStore(options.data);
     await data.removeAbandoned();
     const config = await dataFolderConfig(options, environment);
+    // A bucket takes a key under any prefix, but `cp` needs the folder.
+    await mkdir(data.address(`notes/${INBOX}`), { recursive: true });
     if (config.server && config.hookSecret === undefined) {
       if (!(await data.get(HOOK_SECRET))) await data.put(HOOK_SECRET, `${randomBytes(32).toString("hex")}\n`);
       config.hookSecret = `file:${data.address(HOOK_SECRET)}`;

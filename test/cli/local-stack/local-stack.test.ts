@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { FolderQueue } from "../../../lib/cli/local-stack/folder-queue.ts";
@@ -68,6 +68,12 @@ it("enriches a file that is put in the inbox", async () => {
   const { data } = await serve();
   await new FolderStore(data).put("notes/inbox/ward 3/a+b.json", JSON.stringify(note));
   await expect.poll(expansionsIn(data, "outbox/files/ward 3/a+b.json"), PATIENCE).toEqual(["room air"]);
+});
+
+it("has an inbox to copy a file into from its first start", async () => {
+  const { data } = await serve();
+  writeFileSync(join(data, "notes/inbox/a.json"), JSON.stringify(note));
+  await expect.poll(expansionsIn(data, "outbox/files/a.json"), PATIENCE).toEqual(["room air"]);
 });
 
 it("delivers after a restart only the inbox's files that have come or changed since", async () => {
