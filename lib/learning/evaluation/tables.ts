@@ -50,7 +50,7 @@ export function modelParts({ samples, documents }: ModelEvaluation): ModelPart[]
 function samplesPart(scores: ModelSampleScores): ModelPart {
   const headlines = [
     { name: "open", share: scores.accuracy, meaning: "the first choice is right" },
-    { name: "closed", share: scores.closed, meaning: "the first choice among the common senses is right" },
+    { name: "closed", share: scores.closed, meaning: "the first choice among common senses is right" },
     ...resolvedHeadlines(scores),
   ];
   return { title: `Samples: ${scores.accuracy.of}`, headlines, scores };
