@@ -8,7 +8,15 @@ export { type EnrichOptions, type EnrichResult, enrichResource } from "./documen
 export { readEnrichment, type StoredNarrative } from "./documents/notes/read-back.ts";
 export { enrichStream, type StreamOptions, stripStream } from "./documents/notes/stream.ts";
 export { InputError } from "./io/input-error.ts";
-export type { Abbreviation, AnnotateOptions, Annotator, Reading, Status } from "./language/annotate/abbreviation.ts";
+export type {
+  Abbreviation,
+  AnnotateOptions,
+  Annotator,
+  Basis,
+  ConceptAnnotator,
+  Reading,
+  Status,
+} from "./language/annotate/abbreviation.ts";
 export { type AnnotatorOptions, openAnnotator } from "./language/annotate/open-annotator.ts";
 export type { Locale, SiteRule } from "./language/annotate/settings.ts";
 export type { Code, Concept } from "./language/concepts/term.ts";

@@ -25,7 +25,7 @@ function encode(text: string): Buffer {
 }
 
 /** All that `write` emits, as UTF-8. The parts share memory with other results, so join them before passing them on. */
-export function utf8Parts(write: (emit: Emit) => void): Buffer[] {
+export function utf8Parts(write: (emit: Emit) => void): Uint8Array[] {
   const parts: Buffer[] = [];
   let gathered = "";
   let length = 0;

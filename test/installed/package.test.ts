@@ -51,6 +51,22 @@ it.each([
   expect(await node(`--input-type=${type}`, "-e", script)).toBe("room air\n");
 });
 
+it("has types that take the manual's calls in strict TypeScript", async () => {
+  writeFileSync(
+    join(project.path, "manual.mts"),
+    `import { enrichResource, expandText, openAnnotator, readEnrichment, readingCopy } from "fhir-longhand";
+    const annotator = await openAnnotator({ locale: "UK" });
+    const mentions = annotator.annotate("HTN", { alternatives: "all", evidence: true });
+    annotator.conceptsIn("HTN", mentions).map(({ cui }) => cui);
+    readingCopy("HTN", mentions, "html");
+    const { resource } = await enrichResource({ resourceType: "Bundle" }, { annotator, tags: true });
+    for (const { text, abbreviations } of await readEnrichment(resource)) if (text) expandText(text, abbreviations);`,
+  );
+  const tsc = join(process.cwd(), "node_modules/.bin/tsc");
+  const { stdout } = await run(tsc, ["--strict", "--noEmit", "--module", "nodenext", "manual.mts"]).catch((it) => it);
+  expect(stdout).toBe("");
+});
+
 describe("on files", () => {
   const attached = (contentType: string, bytes: Buffer) =>
     JSON.stringify(textNote("a", "", { content: [{ attachment: { contentType, data: bytes.toString("base64") } }] }));

@@ -87,7 +87,7 @@ export async function annotateTask(job: AnnotateJob): Promise<Task> {
   return async (piece) => {
     const problems: Problem[] = [];
     const onProblem = (problem: Problem): void => void problems.push(problem);
-    const output: Buffer[][] = [];
+    const output: Uint8Array[][] = [];
     const waiting: (Answer | string)[] = [];
     let mentionsWaiting = 0;
     const printWaiting = (): void => {

@@ -39,7 +39,12 @@ function placed(error: unknown, place: string): unknown {
   return error.message === TOO_LONG ? new InputError(`${place}: the result would be too large to write`) : error;
 }
 
-function write(source: ResourceSource, { patch, counts, problems }: Plan, place: string, result: Rewritten): Buffer[] {
+function write(
+  source: ResourceSource,
+  { patch, counts, problems }: Plan,
+  place: string,
+  result: Rewritten,
+): Uint8Array[] {
   const parts = utf8Parts((emit) => source.write(patch, emit));
   addCounts(result.counts, counts);
   for (const { severity, message } of problems) result.problems.push({ severity, message: `${place}: ${message}` });
@@ -83,7 +88,7 @@ async function planLine(work: Work, planner: Planner): Promise<void> {
   }
 }
 
-function writeLine({ line, source, plan, problem }: Work, result: Rewritten): Buffer[] {
+function writeLine({ line, source, plan, problem }: Work, result: Rewritten): Uint8Array[] {
   try {
     if (source && plan) return write(source, plan, line.place, result);
     if (problem) result.problems.push(problem);
@@ -104,7 +109,7 @@ export async function rewritePiece(
 ): Promise<Rewritten> {
   const { name, bytes, firstLine } = piece;
   const result: Rewritten = { bytes, counts: emptyCounts(), problems: [] };
-  const output: Buffer[][] = [];
+  const output: Uint8Array[][] = [];
   if (firstLine === undefined) {
     for (const source of await parseDocument(piece)) {
       try {

@@ -59,6 +59,11 @@ export interface Annotator {
   corrections?(digest: string, carried: CorrectedSpan[]): Promise<CorrectedSpan[]>;
 }
 
+/** An annotator over a model, which always knows its concepts. */
+export interface ConceptAnnotator extends Annotator {
+  conceptsIn(text: string, mentions: readonly Abbreviation[]): Concept[];
+}
+
 /** A person's word on a span of a narrative. Without an expansion, it says that the span is no abbreviation. */
 export interface CorrectedSpan {
   start: number;

@@ -9,7 +9,15 @@ import { knownTo } from "../model/known.ts";
 import type { Model, SenseRecord } from "../model/model.ts";
 import { CleanView } from "../text/clean/view.ts";
 import { FULL_STOP } from "../text/token-ids.ts";
-import type { Abbreviation, AnnotateOptions, Annotator, Basis, Reading, Status } from "./abbreviation.ts";
+import type {
+  Abbreviation,
+  AnnotateOptions,
+  Annotator,
+  Basis,
+  ConceptAnnotator,
+  Reading,
+  Status,
+} from "./abbreviation.ts";
 import type { Form } from "./detect/forms.ts";
 import type { Mention } from "./detect/mention.ts";
 import type { Pin } from "./detect/pins.ts";
@@ -216,7 +224,7 @@ class ModelAnnotator implements Annotator {
 const wantsAlternatives = ({ alternatives }: AnnotateOptions, isResolved: boolean): boolean =>
   alternatives === "all" || (alternatives === "uncertain" && !isResolved);
 
-export function createAnnotator(model: Model, settings: AnnotatorSettings = {}): Annotator {
+export function createAnnotator(model: Model, settings: AnnotatorSettings = {}): ConceptAnnotator {
   const terminology = new Terminology(model);
   const annotator = new ModelAnnotator(model, terminology, settings);
   const known = knownTo(model);

@@ -1,5 +1,5 @@
 import { loadModel } from "../model/load.ts";
-import type { Annotator } from "./abbreviation.ts";
+import type { ConceptAnnotator } from "./abbreviation.ts";
 import { createAnnotator } from "./annotator.ts";
 import { checkRules } from "./rules.ts";
 import { type AnnotatorSettings, localeOf, type SiteRule, thresholdOf } from "./settings.ts";
@@ -19,7 +19,7 @@ export async function readSettings({ locale, threshold, rules }: AnnotatorOption
 }
 
 /** Loads a model and a site's rules. Open one annotator and keep it. */
-export async function openAnnotator(options: AnnotatorOptions = {}): Promise<Annotator> {
+export async function openAnnotator(options: AnnotatorOptions = {}): Promise<ConceptAnnotator> {
   const settings = await readSettings(options);
   const model = await loadModel(options.model);
   checkRules(model, settings.rules);
