@@ -12,7 +12,7 @@ Parameters:
     Default: ""
     AllowedPattern: ^(0(\.\d+)?|1(\.0+)?)?$
   AllowRestricted:
-    Description: Annotate notes that are labelled restricted or very restricted
+    Description: Annotate and learn from notes that are labelled restricted or sensitive
     Type: String
     Default: "false"
     AllowedValues: ["true", "false"]

@@ -9,7 +9,7 @@ export interface MediaType {
 }
 
 export interface ReadOptions {
-  /** Also read text that is labelled restricted or very restricted. */
+  /** Also read text that is labelled restricted or sensitive. */
   allowRestricted?: boolean;
 }
 
