@@ -76,9 +76,9 @@ function bestCandidate({ bestSense, chances, definition }: Mention): number {
 }
 
 function isWorthShowing({ form, priors, chances }: Mention, candidate: number): boolean {
-  const share = chances[candidate] / (1 - chances[priors.word]);
-  if (share >= LEAST_GUESS.rare) return true;
-  return share >= LEAST_GUESS.attested && (form.senses[candidate]?.labels ?? 0) >= LEAST_ATTESTING_LABELS;
+  if (chances[candidate] >= LEAST_GUESS.rare) return true;
+  const isAttested = (form.senses[candidate]?.labels ?? 0) >= LEAST_ATTESTING_LABELS;
+  return isAttested && chances[candidate] >= LEAST_GUESS.attested * (1 - chances[priors.word]);
 }
 
 const isErrorProne = ({ errorProne }: Form, sense: SenseRecord | undefined): boolean =>

@@ -4,6 +4,8 @@ import type { Pin } from "./pins.ts";
 import type { Priors } from "./priors.ts";
 
 const SURELY_A_WORD = 0.97;
+/** For letters that also spell an everyday word, which a writer may put in capitals for emphasis. */
+const LIKELY_A_WORD = 0.8;
 
 /**
  * A span that may be an abbreviation. Its candidates are, in order: the form's senses, a sense that is not listed,
@@ -51,7 +53,8 @@ export class Mention {
   get isWord(): boolean {
     const { word, isListed, isOftenWord } = this.priors;
     const isSuspect = this.signs !== 0 || (isListed && isOftenWord);
-    return this.chances[word] >= (isSuspect || this.isAmongCapitals ? 0.5 : SURELY_A_WORD);
+    if (isSuspect || this.isAmongCapitals) return this.chances[word] >= 0.5;
+    return this.chances[word] >= (this.form.plain < 0 ? SURELY_A_WORD : LIKELY_A_WORD);
   }
 
   /** The likeliest listed sense but for the plain word, or -1 if none is possible. */
