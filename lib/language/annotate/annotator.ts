@@ -33,7 +33,7 @@ import { SlashLists } from "./slash-lists.ts";
 const HIGHEST_CONFIDENCE = 0.999;
 /** The decision is calibrated on held-apart notes, and a new site's are harder. So the odds of a reading are divided by this. */
 const CAUTION = 2;
-/** A sense that is less likely than this is no guess worth showing. One that notes are known to use needs less. */
+/** A sense that is less likely than this is no guess worth showing. One that this or other notes use needs less. */
 const LEAST_GUESS = { rare: 0.1, attested: 0.02 };
 const LEAST_ATTESTING_LABELS = 3;
 
@@ -75,9 +75,10 @@ function bestCandidate({ bestSense, chances, definition }: Mention): number {
     : bestSense;
 }
 
-function isWorthShowing({ form, priors, chances }: Mention, candidate: number): boolean {
+function isWorthShowing({ form, priors, chances, definition }: Mention, candidate: number): boolean {
   if (chances[candidate] >= LEAST_GUESS.rare) return true;
-  const isAttested = (form.senses[candidate]?.labels ?? 0) >= LEAST_ATTESTING_LABELS;
+  const isDefined = candidate === definition?.candidate && definition.capitalised === 0;
+  const isAttested = isDefined || (form.senses[candidate]?.labels ?? 0) >= LEAST_ATTESTING_LABELS;
   return isAttested && chances[candidate] >= LEAST_GUESS.attested * (1 - chances[priors.word]);
 }
 

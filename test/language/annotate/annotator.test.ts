@@ -72,6 +72,11 @@ describe("the sense", () => {
     expect(confidences).toEqual(confidences.toSorted((a, b) => b - a));
   });
 
+  it("is not guessed to be a rare one where a word stands in capitals", () => {
+    const mentions = annotator.annotate("Give antibiotics FIRST, then tap when feasible.");
+    expect(mentions.filter(({ expansion }) => expansion)).toEqual([]);
+  });
+
   it("names the words that decided it", () => {
     const { evidence } = mentionOf("RA", "Her RA is treated with methotrexate.", {}, { evidence: true });
     expect(evidence).toContain("methotrexate");
