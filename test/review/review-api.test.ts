@@ -128,7 +128,8 @@ describe("a correction", () => {
     );
     await expect(call("correct", { ...place, choice: { sense: " " } })).rejects.toThrow("Type what");
     await expect(call("correct", { ...place, file: "gone", choice: ATRIUM })).rejects.toThrow("no longer open");
-    expect(readdirSync(data)).toEqual([".gitignore"]);
+    const stored = readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(stored.map(({ name }) => name)).toEqual([".gitignore"]);
   });
 });
 

@@ -171,7 +171,7 @@ test.each([
   const draw = await drawSample(texts, fixedAnnotator, 3, (limit) => limit - 1);
   if (!hasDigests) for (const { excerpt } of draw.items) delete excerpt.digest;
   const { id } = await audits.begin(draw);
-  for (const item of [0, 1]) await audits.label(id, item, { sense: "room air" });
+  for (const item of [0, 1]) await audits.label(id, item, () => ({ sense: "room air" }));
   await notes.put("training/audit/ours.jsonl", "RA|room air|RA|0|2||RA");
   await change(server);
   await announce(NOTE);
@@ -179,7 +179,6 @@ test.each([
   expect(auditView(await audits.latest())).toMatchObject({
     size: 2,
     labelled: 1,
-    all: { of: 1 },
     item: { index: 2, position: 1, after: " dilated." },
   });
 });

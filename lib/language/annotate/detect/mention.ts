@@ -54,7 +54,7 @@ export class Mention {
     const { word, isListed, isOftenWord } = this.priors;
     const isSuspect = this.signs !== 0 || (isListed && isOftenWord);
     if (isSuspect || this.isAmongCapitals) return this.chances[word] >= 0.5;
-    return this.chances[word] >= (this.form.plain < 0 ? SURELY_A_WORD : LIKELY_A_WORD);
+    return this.chances[word] >= (isListed && this.form.plain >= 0 ? LIKELY_A_WORD : SURELY_A_WORD);
   }
 
   /** The likeliest listed sense but for the plain word, or -1 if none is possible. */
