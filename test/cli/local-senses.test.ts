@@ -61,6 +61,14 @@ it("a row for a rare sense that the model has leaves the usual one alone", () =>
   ]);
 });
 
+it("a few labels in the usual sense's own company do not put it in doubt", () => {
+  const taught = ["Known", "History of", "Treated", "Longstanding", "Mild", "Stable"].map(
+    (opening) => `${opening} HTN and diabetes, on lisinopril.`,
+  );
+  const read = trained("--labelled", jsonLines(...labelsOf("HTN", "home tube nutrition", taught)));
+  expect(read("HTN", ["Mother has HTN.", "HTN, hyperlipidemia and gout."])).toEqual(["hypertension", "hypertension"]);
+});
+
 it("cues tell the senses of a new form apart, and a row without any takes the rest", () => {
   const rows = ["ZQP,zero quartz pump,alarm; tubing", "ZQP,zonal quiet protocol,sleep; earplugs"];
   const texts = ["The ZQP alarmed twice.", "Earplugs given as per ZQP.", "Discussed ZQP."];

@@ -20,6 +20,8 @@ const TOPIC_WEIGHT = 75;
 const AGAINST = { vector: 5, words: 6, neighbours: 1 };
 /** A new rival makes the decision a little less sure of the usual senses, and this gives it back. */
 const USUAL_BIAS = 0.7;
+/** The site has said what else the form means, so this much is left of the prior of a sense that is not listed. */
+const UNLISTED = { share: 0.06, least: 0.001 };
 /** Made-up mentions are less varied than real ones, so a local sense must lose in them by this much more. */
 const MARGIN = 1;
 const MOST_STEPS = 40;
@@ -66,7 +68,8 @@ export function startLocal(
   topics: ReadonlyMap<number, SenseWeights>,
   strength: (sense: number) => { topic: number; against: number },
 ): void {
-  const { senses } = taught.form;
+  const { form } = taught;
+  const { senses } = form;
   const evidence = evidenceFor(taught);
   for (const [n, { vector, weights }] of topics) {
     const { topic, against } = strength(n);
@@ -75,7 +78,9 @@ export function startLocal(
     addWeights(senses[n], evidence, -against);
     for (const kind of everydayCases(taught)) senses[n].weights.set((WRITING << SLOT_SHIFT) | kind, -FULL_WEIGHT);
   }
-  if (topics.size > 0) for (const [n, share] of taught.usual.entries()) if (share > 0) senses[n].bias += USUAL_BIAS;
+  if (topics.size === 0) return;
+  for (const [n, share] of taught.usual.entries()) if (share > 0) senses[n].bias += USUAL_BIAS;
+  form.unlisted = Math.min(form.unlisted, Math.max(UNLISTED.least, UNLISTED.share * form.unlisted));
 }
 
 /** The lead over all other candidates that a sense reaches in this share of some mentions. */

@@ -10,16 +10,16 @@ import { asTheyRead, correctOnly, leadIn, lower, RARE, startLocal, type Taught, 
 import { LEAST_PATIENTS } from "./patients.ts";
 import type { Observation, PrivateReader } from "./private-reader.ts";
 import type { Rehearsal } from "./rehearsal.ts";
-import type { Direction, Topics } from "./topics.ts";
+import type { Topics } from "./topics.ts";
 
 /** Labels of a single sense are one-sided when the others had this much of the prior. */
 const LEAST_NEGLECT = 0.3;
-/** How near a sense's own company is to it, and what its weights make of a context there on average. */
-const SAME_COMPANY = { likeness: 0.75, score: 2.5 };
-/** So many labels that show no topic of their own need be less near. */
-const INSISTENT = { labels: 15, likeness: 0.55 };
+/** A topic that is this near to a usual sense is that sense's own, and would tell the two apart nowhere. */
+const SAME_TOPIC = 0.75;
+/** So many labels mean to replace a usual sense, if they are this near to it or its weights give them this on average. */
+const REPLACING = { labels: 15, likeness: 0.55, score: 2.5 };
 /** What each label, and all the made-up mentions of each kind together, count for. */
-const WEIGHT = { label: 2, rehearsed: 8 };
+const WEIGHT = { label: 2, rehearsed: 16 };
 /** A local sense starts to win between the leads that it reaches in each kind of mention: the share, and its weight. */
 const BETWEEN = { anywhere: [0.1, 0.3], usual: [0.05, 0.3], labels: [0.5, 0.4] };
 
@@ -29,11 +29,8 @@ export interface OneSided extends Taught {
   local: number[];
 }
 
-/** Labels that stand in a usual sense's own company mean to replace it, which is for the gate to judge. */
-function isCompanyOf(sense: DraftSense, shared: Direction, seen: readonly Observation[], topics: Topics): boolean {
-  const total = seen.reduce((sum, { context }) => sum + applyWeights(sense, context), 0);
-  const { likeness } = seen.length >= INSISTENT.labels ? INSISTENT : SAME_COMPANY;
-  return topics.likeness(shared, sense) >= likeness || total > SAME_COMPANY.score * seen.length;
+function meanScore(sense: DraftSense, seen: readonly Observation[]): number {
+  return seen.reduce((sum, { context }) => sum + applyWeights(sense, context), 0) / (seen.length || 1);
 }
 
 /** Nothing, if the labels are a fair sample or mean to replace a usual sense. `earlier` has the model before them. */
@@ -49,16 +46,22 @@ export function startOneSided(
   const usual = usualShares(
     priors.map((prior, n) => (rare.includes(n) || (isOneSided && n === taught[0]) ? 0 : prior)),
   );
-  if (!usual.some(Boolean)) return undefined;
+  const rivals = form.senses.filter((_, n) => usual[n] > 0);
+  if (rivals.length === 0) return undefined;
   const weights = new Map<number, SenseWeights>();
   for (const sense of rare) {
     const samples = rows[sense].map((row) => ({ ...row, section: ABSENT, weight: 1 }));
     const patients = [...Map.groupBy(samples, ({ patient }) => patient).values()];
     if (patients.length < LEAST_PATIENTS) continue;
     const shared = topics.sharedBy(patients);
-    const seen = rows[sense].flatMap((row) => earlier.inNote(form.key, row) ?? []);
-    if (form.senses.some((rival, n) => usual[n] && isCompanyOf(rival, shared, seen, topics))) return undefined;
-    if (!isPlain(form.senses[sense])) weights.set(sense, topics.weightsFor(form.senses[sense].expansion, shared));
+    const likeness = Math.max(...rivals.map((rival) => topics.likeness(shared, rival)));
+    if (samples.length >= REPLACING.labels) {
+      const seen = rows[sense].flatMap((row) => earlier.inNote(form.key, row) ?? []);
+      const score = Math.max(...rivals.map((rival) => meanScore(rival, seen)));
+      if (likeness >= REPLACING.likeness || score >= REPLACING.score) return undefined;
+    }
+    if (likeness < SAME_TOPIC && !isPlain(form.senses[sense]))
+      weights.set(sense, topics.weightsFor(form.senses[sense].expansion, shared));
   }
   if (!isOneSided && weights.size === 0) return undefined;
   const writings = [...new Set(labels.map(({ abbreviation }) => abbreviation))].sort();

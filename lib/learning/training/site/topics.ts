@@ -24,7 +24,7 @@ const FULL_SHARE = 0.4;
 const WHITENING = { lambda: 50, sweeps: 20 };
 
 /** A vector of unit length, or of none where no word has a vector. */
-export type Direction = Float32Array;
+type Direction = Float32Array;
 
 function dot(one: Float32Array, other: Float32Array): number {
   let sum = 0;
