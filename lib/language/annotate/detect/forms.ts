@@ -73,9 +73,9 @@ export class Forms {
 }
 
 function decode(
-  { key, senses, variants, unlisted, errorProne, valueDigits, shortcuts, isTaught = false }: FormRecord,
+  { key, senses, variants, unlisted, errorProne, valueDigits, shortcuts, isTaught }: FormRecord,
   index: number,
-  { firstSense }: Model,
+  { firstSense, blend }: Model,
 ): Form {
   const plain = senses.findIndex(({ expansion }) => expansion === PLAIN_WORD);
   // What every mention reads comes first.
@@ -86,7 +86,8 @@ function decode(
     plain,
     valueDigits,
     errorProne,
-    isTaught,
+    // A model of format 1 does not say which forms its site has fitted.
+    isTaught: isTaught ?? blend.decision === undefined,
     senses: senses.map(withEveryField),
     isGenerative: key.includes(ANY_NUMBER),
     isSlashed: /^[a-z]+(?:\/[a-z]+)+$/.test(key),
