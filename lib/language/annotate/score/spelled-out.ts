@@ -11,16 +11,22 @@ export class SpelledOut {
   /** A bit for each word id. */
   readonly #words: Int32Array;
   readonly #answers = new Map<number, boolean>();
+  /** The places of each of the note's words, from the last back to 0, so that no search reads a long note through. */
+  readonly #lastPlace: Int32Array;
+  #placeBefore: Int32Array = new Int32Array();
   #isIndexed = false;
+  #isChained = false;
 
   constructor(tokens: Tokens, senses: SenseTable, vocabularySize: number) {
     this.#tokens = tokens;
     this.#senses = senses;
     this.#words = new Int32Array(Math.ceil(vocabularySize / 32));
+    this.#lastPlace = new Int32Array(vocabularySize);
   }
 
   restart(): void {
     this.#isIndexed = false;
+    this.#isChained = false;
     if (this.#answers.size > 0) this.#answers.clear();
   }
 
@@ -55,12 +61,28 @@ export class SpelledOut {
   }
 
   #search(phrase: readonly number[]): boolean {
-    const ids = this.#tokens.id.subarray(0, this.#tokens.limit);
+    if (!this.#isChained) this.#chain();
+    const { id, limit } = this.#tokens;
     const reach = phrase.length - 1 + SLACK;
-    for (let at = ids.indexOf(phrase[0]); at >= 0; at = ids.indexOf(phrase[0], at + 1)) {
-      const near = ids.subarray(Math.max(0, at - reach), at + reach + 1);
-      if (phrase.every((word) => near.includes(word))) return true;
-    }
+    const isNear = (word: number, token: number): boolean => {
+      for (let near = Math.max(0, token - reach); near <= token + reach && near < limit; near++)
+        if (id[near] === word) return true;
+      return false;
+    };
+    for (let token = this.#lastPlace[phrase[0]]; token !== 0; token = this.#placeBefore[token])
+      if (phrase.every((word) => isNear(word, token))) return true;
     return false;
+  }
+
+  #chain(): void {
+    const { id, limit } = this.#tokens;
+    if (this.#placeBefore.length < limit) this.#placeBefore = new Int32Array(id.length);
+    const [lastPlace, placeBefore] = [this.#lastPlace, this.#placeBefore];
+    for (let token = MARGIN; token < limit; token++) lastPlace[id[token]] = 0;
+    for (let token = MARGIN; token < limit; token++) {
+      placeBefore[token] = lastPlace[id[token]];
+      lastPlace[id[token]] = token;
+    }
+    this.#isChained = true;
   }
 }
