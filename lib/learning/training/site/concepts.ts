@@ -7,7 +7,7 @@ import type { Draft } from "../../../language/model/draft.ts";
 import type { CheckedSense } from "./harvest.ts";
 
 /** A CUI that MRCONSO disputes. It is kept, since a licensee's file may be a subset of the UMLS. */
-export interface DisputedConcept {
+interface DisputedConcept {
   abbreviation: string;
   expansion: string;
   cui: string;
