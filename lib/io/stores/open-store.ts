@@ -2,16 +2,16 @@ import { basename, dirname } from "node:path";
 import { InputError } from "../input-error.ts";
 import { FolderStore } from "./folder-store.ts";
 import type { ObjectStore } from "./object-store.ts";
-import { S3Store } from "./s3-store.ts";
 
 export function isS3Address(location: string): boolean {
   return /^s3:\/\//i.test(location);
 }
 
-/** Opens `s3://bucket`, `s3://bucket/prefix` or a folder. */
+/** Opens `s3://bucket`, `s3://bucket/prefix` or a folder. The AWS SDK is loaded only for S3. */
 export async function openStore(location: string): Promise<ObjectStore> {
   if (!isS3Address(location)) return new FolderStore(location);
   const { bucket, key } = splitS3Address(location);
+  const { S3Store } = await import("./s3-store.ts");
   return new S3Store(bucket, key === "" || key.endsWith("/") ? key : `${key}/`);
 }
 
