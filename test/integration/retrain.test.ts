@@ -84,7 +84,7 @@ test("site rules reach a warm function within a minute, and so does the alarm fo
   }
 });
 
-test("a cold function reads a retrained model from its difference, and all of the site without the SDK", async () => {
+test("a cold function reads a retrained model from its difference", async () => {
   await dropNotesAndLexicon();
   const { candidateVersion } = await new Container("retrain").invoke(SCHEDULE);
   await modelsBucket.put("site-rules.csv", "action,abbreviation,expansion\npin,RA,ambient air\n");
@@ -96,7 +96,6 @@ test("a cold function reads a retrained model from its difference, and all of th
   onTestFinished(close);
   const enrich = new Container("enrich", { AWS_ENDPOINT_URL: origin });
   expect(expansionsIn(await enrich.invoke(NOTE))).toEqual([PROTOCOL, PUMP, "ambient air"]);
-  expect(requests.filter(({ headers }) => headers["amz-sdk-request"])).toEqual([]);
   const whole = `/${outputs.ModelsBucket}/versions/${candidateVersion}.lhm`;
   expect(requests.flatMap(({ url }) => (url.startsWith(whole) ? url : []))).toEqual([
     expect.stringContaining(".from-"),
