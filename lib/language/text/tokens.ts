@@ -11,6 +11,7 @@ import {
   SPACE,
   UNMET,
 } from "./characters.ts";
+import { countBelow } from "./count-below.ts";
 import { extendHash, HASH_SEED, lookUp } from "./int-table.ts";
 import * as Id from "./token-ids.ts";
 
@@ -75,14 +76,7 @@ export class Tokens {
 
   /** The first token that ends after the offset. */
   tokenAt(offset: number): number {
-    let low = MARGIN;
-    let high = this.limit;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.end[middle] > offset) high = middle;
-      else low = middle + 1;
-    }
-    return low;
+    return MARGIN + countBelow(this.limit - MARGIN, (at) => this.end[MARGIN + at] <= offset);
   }
 
   #split(codes: Uint16Array, length: number): void {

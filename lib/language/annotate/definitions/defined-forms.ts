@@ -1,4 +1,5 @@
 import { singularOf } from "../../lexicon/short-form.ts";
+import { countBelow } from "../../text/count-below.ts";
 import { NUMBER } from "../../text/token-ids.ts";
 import { MARGIN, Tokens } from "../../text/tokens.ts";
 import type { Definition } from "./find.ts";
@@ -79,12 +80,6 @@ const isNotWord = (written: string, { shortForm }: Definition): boolean =>
   written.length <= shortForm.length || singularOf(written) !== written;
 
 function meaningAt(meanings: readonly Definition[], offset: number): Definition {
-  let low = 0;
-  let high = meanings.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (meanings[middle].start <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return meanings[low];
+  const given = countBelow(meanings.length, (at) => meanings[at].start <= offset);
+  return meanings[Math.max(0, given - 1)];
 }

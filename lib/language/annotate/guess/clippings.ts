@@ -1,5 +1,6 @@
 import { DIMENSIONS, type Model } from "../../model/model.ts";
 import { stringAt } from "../../model/string-table.ts";
+import { countBelow } from "../../text/count-below.ts";
 import type { Reading } from "../abbreviation.ts";
 import type { Note } from "../score/note.ts";
 import { softmax } from "../score/scorer.ts";
@@ -21,16 +22,10 @@ function wordsFrom({ alphabetical, words }: Dictionary, prefix: string, fits: (w
     known[place] ??= stringAt(words, alphabetical[place]);
     return known[place];
   };
-  let low = 0;
-  let high = alphabetical.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (wordAt(middle) < prefix) low = middle + 1;
-    else high = middle;
-  }
+  let place = countBelow(alphabetical.length, (at) => wordAt(at) < prefix);
   const ids: number[] = [];
-  for (; low < alphabetical.length && wordAt(low).startsWith(prefix); low++)
-    if (fits(wordAt(low))) ids.push(alphabetical[low]);
+  for (; place < alphabetical.length && wordAt(place).startsWith(prefix); place++)
+    if (fits(wordAt(place))) ids.push(alphabetical[place]);
   return ids;
 }
 

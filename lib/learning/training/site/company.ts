@@ -4,6 +4,7 @@ import { BAG, idOf, LEFT, RIGHT, slotOf } from "../../../language/annotate/score
 import type { DraftForm, DraftSense, SenseWeights } from "../../../language/model/draft.ts";
 import type { WordSpace } from "../../../language/model/model.ts";
 import { stringAt } from "../../../language/model/string-table.ts";
+import { countBelow } from "../../../language/text/count-below.ts";
 import { ABSENT } from "../../../language/text/int-table.ts";
 import * as Id from "../../../language/text/token-ids.ts";
 import { isPlain } from "../draft-lexicon.ts";
@@ -48,13 +49,7 @@ export class Urn<Item> {
   /** `share` is from 0 to 1. */
   at(share: number): Item | undefined {
     const mark = share * (this.#totals.at(-1) ?? 0);
-    let [low, high] = [0, this.#items.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.#totals[middle] <= mark) low = middle + 1;
-      else high = middle;
-    }
-    return this.#items[low];
+    return this.#items[countBelow(this.#items.length - 1, (at) => this.#totals[at] <= mark)];
   }
 }
 
