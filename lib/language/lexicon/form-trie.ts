@@ -11,12 +11,12 @@ export interface FormTrie {
   trieForms: Int32Array;
 }
 
-const SPACE = 32;
+export const SPACE = 32;
 const WILDCARD = ANY_NUMBER.charCodeAt(0);
 /** Stands in a key for a number sign that is written, as in `#NOF`. */
 export const NUMBER_SIGN = "♯";
 /** A dot joins the letters of `p.o.` and `Ph.D`, but not the words of `pain.No`. */
-const LONGEST_DOTTED_PART = 2;
+export const LONGEST_DOTTED_PART = 2;
 
 /** An edge holds nine bits, so a character beyond Latin-1 takes two: its high byte, marked, and then its low one. */
 const edgeKey = (node: number, symbol: number): number => (node << 9) | symbol;

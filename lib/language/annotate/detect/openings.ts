@@ -1,4 +1,4 @@
-import { findNode, goesOn } from "../../lexicon/form-trie.ts";
+import { findNode, goesOn, LONGEST_DOTTED_PART, SPACE } from "../../lexicon/form-trie.ts";
 import { CONTINUES_FORM, type Model, ORDINARY } from "../../model/model.ts";
 import { foldText } from "../../text/characters.ts";
 import { ABSENT } from "../../text/int-table.ts";
@@ -23,7 +23,6 @@ export interface Opening extends Frames {
   sibling: Opening | undefined;
 }
 
-const SPACE = 32;
 const NUMBER_SIGN = 35;
 const KINDS = UPPER + 1;
 
@@ -64,7 +63,7 @@ export class Openings {
     const { id, kind, start, end } = this.#tokens;
     let next = token + 1;
     if (start[next] === end[token] && id[next] === FULL_STOP) {
-      if (end[token] - start[token] > 2) return true;
+      if (end[token] - start[token] > LONGEST_DOTTED_PART) return true;
       next++;
     }
     if (start[next] !== end[next - 1])

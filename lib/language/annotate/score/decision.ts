@@ -13,7 +13,7 @@ import { type Fit, leaderOf, leadOf, Scorer, softmax } from "./scorer.ts";
 /** A sense that the context makes less likely than this is not measured further, unless the note names it. */
 const LEAST_MEASURED = 1e-4;
 
-/** After each part of the context, the lead in log odds that the rest of the decision has not been seen to overturn. */
+/** After each part of the context, the lead in log odds that the rest of the decision very seldom overturns. */
 const SAFE_LEAD = { neighbours: 6.5, words: 5.8, vector: 5.8 };
 /** What a lead gains when the note defines the form so, or has it so beyond doubt elsewhere. */
 const BORNE_OUT = 3.5;

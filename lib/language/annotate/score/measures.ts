@@ -2,6 +2,7 @@
 
 import { CLIPPED, type Model, ORDINARY, PROPER_NAME } from "../../model/model.ts";
 import * as Id from "../../text/token-ids.ts";
+import { ANY_FORM } from "../detect/forms.ts";
 import { NEIGHBOURS } from "../detect/frames.ts";
 import type { Mention } from "../detect/mention.ts";
 import { SIGNS } from "../detect/spelling.ts";
@@ -111,7 +112,7 @@ export class Measurer {
       written.length > 3 && /^(?:[^aeiouy]{0,2}[aeiouy]+)+[^aeiouy]{0,3}$/i.test(written.slice(0, 8)),
     );
     span.add(AT.listedSo, priors.isListed);
-    span.add(AT.notInLexicon, form.key === " ");
+    span.add(AT.notInLexicon, form.key === ANY_FORM.key);
     span.add(AT.listsWord, priors.word === form.plain);
     span.add(AT.openness, logOdds(2 * Math.log(priors.chances[form.count]) + 9));
     span.add(AT.senseCount, Math.log(form.count) / 2);
